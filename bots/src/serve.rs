@@ -1,0 +1,48 @@
+//! The bot's side of the protocol.
+
+use std::io::{self, BufRead, Write};
+use std::time::Instant;
+
+use rules::protocol::Request;
+
+use crate::Builtin;
+
+/// Why a built-in stopped before its input ended.
+#[derive(Debug, thiserror::Error)]
+pub enum ServeError {
+    /// A line was not a message of the protocol.
+    #[error("line {line} of the input is not a message of protocol 1: {cause}")]
+    BadMessage {
+        /// The line's number, from 1.
+        line: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The input or the output failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Plays as `bot` until the input ends.
+pub fn serve(bot: Builtin, input: impl BufRead, mut output: impl Write) -> Result<(), ServeError> {
+    for (line, bytes) in (1..).zip(input.split(b'\n')) {
+        let bytes = bytes?;
+        let received = Instant::now();
+        let text = String::from_utf8_lossy(&bytes);
+        if text.trim().is_empty() {
+            continue;
+        }
+        let request = Request::parse(&text).map_err(|cause| ServeError::BadMessage { line, cause });
+        let mut reply = match request? {
+            Request::Start => br#"{"ready":true}"#.to_vec(),
+            Request::Turn(turn) => {
+                serde_json::to_vec(&bot.answer(&turn, received)).map_err(io::Error::from)?
+            }
+            Request::Other => continue,
+        };
+        reply.push(b'\n');
+        output.write_all(&reply)?;
+        output.flush()?;
+    }
+    Ok(())
+}

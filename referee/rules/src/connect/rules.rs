@@ -1,0 +1,152 @@
+//! The shape of a Connect-N game.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Cell;
+
+const MAX_SIDE: u64 = 64;
+
+/// Across, down, and the two diagonals, as steps of row and column.
+pub(super) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
+/// A board's size, the length of a winning line, and whether stones fall. Always playable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Rules {
+    rows: u8,
+    cols: u8,
+    connect: u8,
+    gravity: bool,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    rows: u64,
+    cols: u64,
+    connect: u64,
+    gravity: bool,
+}
+
+impl TryFrom<Unchecked> for Rules {
+    type Error = RulesError;
+
+    fn try_from(raw: Unchecked) -> Result<Rules, RulesError> {
+        Rules::new(raw.rows, raw.cols, raw.connect, raw.gravity)
+    }
+}
+
+/// Why a board is impossible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RulesError {
+    /// The number of rows is out of range.
+    #[error("a board has 1 to {MAX_SIDE} rows, not {0}")]
+    Rows(u64),
+    /// The number of columns is out of range.
+    #[error("a board has 1 to {MAX_SIDE} columns, not {0}")]
+    Cols(u64),
+    /// No line of this length fits.
+    #[error("a line of {connect} is impossible on a board whose longer side is {side}")]
+    Connect {
+        /// The length asked for.
+        connect: u64,
+        /// The longest that fits.
+        side: u64,
+    },
+}
+
+impl Rules {
+    /// Checks that the sides are 1 to 64 and that a line of `connect` fits.
+    pub fn new(rows: u64, cols: u64, connect: u64, gravity: bool) -> Result<Rules, RulesError> {
+        let side = rows.max(cols);
+        if !(1..=MAX_SIDE).contains(&rows) {
+            Err(RulesError::Rows(rows))
+        } else if !(1..=MAX_SIDE).contains(&cols) {
+            Err(RulesError::Cols(cols))
+        } else if !(1..=side).contains(&connect) {
+            Err(RulesError::Connect { connect, side })
+        } else {
+            Ok(Rules { rows: rows as u8, cols: cols as u8, connect: connect as u8, gravity })
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> u8 {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(self) -> u8 {
+        self.cols
+    }
+
+    /// The length of a winning line.
+    pub fn connect(self) -> u8 {
+        self.connect
+    }
+
+    /// Whether stones fall toward the last row.
+    pub fn gravity(self) -> bool {
+        self.gravity
+    }
+
+    /// The number of cells.
+    pub fn cells(self) -> usize {
+        usize::from(self.rows) * usize::from(self.cols)
+    }
+
+    /// A cell's place in reading order.
+    pub fn index(self, cell: Cell) -> usize {
+        usize::from(cell.row) * usize::from(self.cols) + usize::from(cell.col)
+    }
+
+    /// Every cell, in reading order.
+    pub fn all_cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Cell { row, col }))
+    }
+
+    /// Every line of the winning length that passes through `cell`.
+    pub fn lines_through(self, cell: Cell) -> impl Iterator<Item = Line> {
+        let length = i32::from(self.connect);
+        DIRECTIONS.into_iter().flat_map(move |step| {
+            (0..length).filter_map(move |back| {
+                let start = self.step(cell, step, -back)?;
+                self.step(start, step, length - 1)?;
+                Some(Line { start, step, length })
+            })
+        })
+    }
+
+    /// The cell `count` steps from `cell`, if it is on the board.
+    pub(super) fn step(self, cell: Cell, (down, right): (i32, i32), count: i32) -> Option<Cell> {
+        let row = u8::try_from(i32::from(cell.row) + down * count).ok()?;
+        let col = u8::try_from(i32::from(cell.col) + right * count).ok()?;
+        (row < self.rows && col < self.cols).then_some(Cell { row, col })
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let gravity = if self.gravity { " with gravity" } else { "" };
+        write!(f, "connect {} on {}x{}{gravity}", self.connect, self.rows, self.cols)
+    }
+}
+
+/// Cells in a row, column or diagonal that win when one seat holds them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Line {
+    start: Cell,
+    step: (i32, i32),
+    length: i32,
+}
+
+impl Line {
+    /// The line's cells, from its start.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.length).map(move |count| Cell {
+            row: (i32::from(self.start.row) + self.step.0 * count) as u8,
+            col: (i32::from(self.start.col) + self.step.1 * count) as u8,
+        })
+    }
+}

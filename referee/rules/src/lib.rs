@@ -1,0 +1,24 @@
+//! Games, positions, protocol messages and game records. Nothing here does I/O.
+//!
+//! [`Game`] is all that the referee needs in order to run a game of any kind. Only bots and the
+//! code that draws boards look inside a [`Position`].
+
+pub mod connect;
+mod game;
+mod identity;
+mod opening;
+mod position;
+pub mod protocol;
+mod record;
+mod reply;
+mod seat;
+pub mod text;
+mod verdict;
+mod verify;
+
+pub use game::Game;
+pub use identity::{GameId, Pairing, Stage, derive_seed};
+pub use position::{IllegalMove, Move, Position, Rules};
+pub use record::{FORMAT, LogSpan, Ply, Record};
+pub use seat::{BySeat, Seat};
+pub use verdict::{Ending, Reason, Verdict};

@@ -1,0 +1,120 @@
+//! The socket that games plug into.
+//!
+//! A game is a variant of [`Rules`], [`Move`] and [`Position`], and an implementation of
+//! [`Playable`] and [`StateText`].
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::reply::{Fields, Refusal};
+use crate::{Ending, Seat, connect};
+
+/// Which game is played, as bots and records are told it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "game")]
+pub enum Rules {
+    /// Connect-N on any board.
+    #[serde(rename = "connect-n")]
+    Connect(connect::Rules),
+}
+
+impl Rules {
+    /// The per-move limit when none is given: a quarter of a second for each cell of the longer side.
+    pub fn default_time(self) -> Duration {
+        let Rules::Connect(rules) = self;
+        Duration::from_millis(250) * u32::from(rules.rows().max(rules.cols()))
+    }
+
+    /// The number of cells on the board.
+    pub fn cells(self) -> usize {
+        let Rules::Connect(rules) = self;
+        rules.cells()
+    }
+
+    /// What to change when most games are drawn.
+    pub fn remedy_for_draws(self) -> &'static str {
+        let Rules::Connect(_) = self;
+        "use a larger board or a shorter line (--size, --connect)"
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Rules::Connect(rules) = self;
+        rules.fmt(f)
+    }
+}
+
+/// A move in any game. It is legal or not only against a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(untagged)]
+pub enum Move {
+    /// A stone placed in Connect-N.
+    Stone(connect::Cell),
+}
+
+/// Why a move cannot be played, as a clause: "row 0, col 2 is taken".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct IllegalMove(pub(crate) String);
+
+/// The state of a board, for bots and for code that draws it.
+#[derive(Clone, Debug)]
+pub enum Position {
+    /// A Connect-N board.
+    Connect(connect::Board),
+}
+
+impl Position {
+    pub(crate) fn new(rules: Rules) -> Position {
+        let Rules::Connect(rules) = rules;
+        Position::Connect(connect::Board::new(rules))
+    }
+
+    pub(crate) fn get(&self) -> &dyn Playable {
+        let Position::Connect(board) = self;
+        board
+    }
+
+    pub(crate) fn get_mut(&mut self) -> &mut dyn Playable {
+        let Position::Connect(board) = self;
+        board
+    }
+
+    /// The legal moves in the protocol's order; none once the game is over.
+    pub fn legal(&self) -> Vec<Move> {
+        self.get().legal_moves()
+    }
+}
+
+/// What the referee asks of a game's position.
+pub(crate) trait Playable {
+    fn seat_to_move(&self) -> Seat;
+    fn result(&self) -> Option<Ending>;
+    fn legal_moves(&self) -> Vec<Move>;
+    /// Plays a move in an unfinished game, or says why it is illegal.
+    fn apply(&mut self, played: Move) -> Result<(), IllegalMove>;
+    /// Whether playing this legal move would end the game.
+    fn ends_game(&self, played: Move) -> bool;
+    /// Whether either seat can force a win within `plies`.
+    fn is_forced_within(&self, plies: u32) -> bool;
+    /// The legal move in a bot's JSON object; `None` if the object has none of the move's fields.
+    fn read_reply(&self, fields: &Fields<'_>) -> Option<Result<Move, Refusal>>;
+    /// The legal move that a person typed.
+    fn read_typed(&self, text: &str) -> Result<Move, IllegalMove>;
+    /// How a person types a move, as a noun phrase.
+    fn typing_hint(&self) -> String;
+    /// A move as a person would type it.
+    fn notation(&self, played: Move) -> String;
+    /// The text of this position, which is reached by `moves`.
+    fn state_text(&self, moves: &[Move]) -> Box<dyn StateText>;
+}
+
+/// The game's own fields of a turn message, kept as text from move to move.
+pub(crate) trait StateText: Send {
+    fn update(&mut self, seat: Seat, played: Move);
+    /// Appends the fields, without braces around them.
+    fn write(&self, out: &mut Vec<u8>);
+}

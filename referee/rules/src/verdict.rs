@@ -1,0 +1,91 @@
+//! How a game ended.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Seat;
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// The winner completed a line.
+    Line,
+    /// The board filled up with no line.
+    FullBoard,
+    /// A move was charged more than the limit plus the margin.
+    Timeout,
+    /// A reply was well formed, but not a legal move.
+    IllegalMove,
+    /// A reply could not be read as a move.
+    BadReply,
+    /// A bot exited or closed its output while it owed a move.
+    Crash,
+    /// A bot did not build, launch or say `ready`.
+    NoStart,
+}
+
+impl Reason {
+    /// Whether a bot's fault ended the game, as opposed to the board.
+    pub fn is_forfeit(self) -> bool {
+        !matches!(self, Reason::Line | Reason::FullBoard)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Who won and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    /// Nobody after a draw, or when both seats forfeited.
+    pub winner: Option<Seat>,
+    /// What ended the game.
+    pub reason: Reason,
+}
+
+impl Ending {
+    /// Whether the point was shared. A game that both seats forfeited is no draw.
+    pub fn is_draw(self) -> bool {
+        self.winner.is_none() && !self.reason.is_forfeit()
+    }
+
+    /// Whether `seat` lost by its own fault.
+    pub fn forfeited_by(self, seat: Seat) -> bool {
+        self.reason.is_forfeit() && self.winner != Some(seat)
+    }
+
+    /// The score of `seat`, doubled so that it is whole: 2, 1 or 0.
+    pub fn half_points(self, seat: Seat) -> u32 {
+        if self.winner == Some(seat) { 2 } else { u32::from(self.is_draw()) }
+    }
+}
+
+/// An ending with its evidence: the `result` of a record.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    winner: Option<Seat>,
+    reason: Reason,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) forfeited: Vec<Seat>,
+    /// What a bot that forfeited sent or failed to send, and at which move.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+}
+
+impl Verdict {
+    /// The verdict for `ending`, which also fixes the seats that forfeited.
+    pub fn new(ending: Ending, detail: String) -> Verdict {
+        let forfeited = Seat::BOTH.into_iter().filter(|&seat| ending.forfeited_by(seat)).collect();
+        Verdict { winner: ending.winner, reason: ending.reason, forfeited, detail }
+    }
+
+    /// Who won and why.
+    pub fn ending(&self) -> Ending {
+        Ending { winner: self.winner, reason: self.reason }
+    }
+}

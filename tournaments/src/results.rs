@@ -1,0 +1,119 @@
+//! What standings need to know of the games played: a few bytes for each.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use rules::{BySeat, Ending, GameId, Reason, Record, Seat};
+use serde::Serialize;
+
+use crate::Fixture;
+
+/// The outcome of one game.
+#[derive(Clone, Copy, Debug)]
+pub struct Score {
+    /// Who won and why.
+    pub ending: Ending,
+    /// How many moves each seat chose.
+    pub own_moves: BySeat<u32>,
+    /// Equal for games with the same moves.
+    pub fingerprint: u64,
+}
+
+impl From<&Record> for Score {
+    fn from(record: &Record) -> Score {
+        Score {
+            ending: record.result.ending(),
+            own_moves: BySeat::from_fn(|seat| record.own_moves(seat)),
+            fingerprint: record.fingerprint(),
+        }
+    }
+}
+
+/// The games played so far, by id.
+#[derive(Debug, Default)]
+pub struct Results(HashMap<GameId, Score>);
+
+impl Results {
+    /// Counts a game, in place of any earlier one with its id.
+    pub fn insert(&mut self, id: GameId, score: Score) {
+        self.0.insert(id, score);
+    }
+
+    /// The outcome of a fixture, if it has been played.
+    pub fn get(&self, fixture: &Fixture<'_>) -> Option<Score> {
+        self.0.get(&fixture.pairing.id()).copied()
+    }
+
+    /// How well the games that were played out tell their players apart.
+    pub fn variety(&self) -> Variety {
+        let played_out = || self.0.values().filter(|score| !score.ending.reason.is_forfeit());
+        Variety {
+            played_out: played_out().count(),
+            draws: played_out().filter(|score| score.ending.is_draw()).count(),
+            distinct: played_out().map(|score| score.fingerprint).collect::<HashSet<_>>().len(),
+        }
+    }
+}
+
+/// Counts over the games that ended on the board.
+#[derive(Clone, Copy, Debug)]
+pub struct Variety {
+    /// All such games.
+    pub played_out: usize,
+    /// Those that were drawn.
+    pub draws: usize,
+    /// The different sequences of moves among them.
+    pub distinct: usize,
+}
+
+/// One player's totals over some games.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Tally {
+    /// Games finished.
+    pub played: u32,
+    /// Games won, by forfeit too.
+    pub wins: u32,
+    /// Games drawn.
+    pub draws: u32,
+    /// Games lost, by forfeit too.
+    pub losses: u32,
+    /// Games lost by the player's own fault.
+    pub forfeits: u32,
+    /// One for a win and a half for a draw.
+    pub points: f64,
+    /// The forfeits, by reason.
+    #[serde(skip)]
+    pub forfeit_reasons: BTreeMap<Reason, u32>,
+    #[serde(skip)]
+    moves_in_wins: u64,
+}
+
+impl Tally {
+    /// Adds a game in which the player had `seat`.
+    pub fn add(&mut self, score: Score, seat: Seat) {
+        let ending = score.ending;
+        self.played += 1;
+        self.points += f64::from(ending.half_points(seat)) / 2.0;
+        if ending.winner == Some(seat) {
+            self.wins += 1;
+            self.moves_in_wins += u64::from(score.own_moves[seat]);
+        } else if ending.is_draw() {
+            self.draws += 1;
+        } else {
+            self.losses += 1;
+        }
+        if ending.forfeited_by(seat) {
+            self.forfeits += 1;
+            *self.forfeit_reasons.entry(ending.reason).or_default() += 1;
+        }
+    }
+
+    /// The mean number of own moves in games won, negated so that more is better.
+    ///
+    /// Division rounds correctly, so equal means are equal numbers.
+    pub(crate) fn swiftness(&self) -> f64 {
+        match self.wins {
+            0 => f64::NEG_INFINITY,
+            wins => -(self.moves_in_wins as f64) / f64::from(wins),
+        }
+    }
+}
