@@ -1,0 +1,57 @@
+//! Keeping the start and the end of a program's output, however much it prints.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+/// How much is kept from each end.
+const KEPT: usize = 32 << 10;
+
+/// A program's log. Clones add to the same one.
+#[derive(Clone, Default)]
+pub(crate) struct Capture(Arc<Mutex<Ends>>);
+
+#[derive(Default)]
+struct Ends {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    dropped: u64,
+}
+
+impl Capture {
+    pub(crate) fn push(&self, bytes: &[u8]) {
+        let mut ends = self.lock();
+        let (head, rest) = bytes.split_at(bytes.len().min(KEPT - ends.head.len()));
+        ends.head.extend_from_slice(head);
+        ends.tail.extend(rest);
+        let excess = ends.tail.len().saturating_sub(KEPT);
+        ends.tail.drain(..excess);
+        ends.dropped += excess as u64;
+    }
+
+    /// Keeps what `stream` gives until it ends.
+    pub(crate) async fn drain(self, mut stream: impl AsyncRead + Unpin) {
+        let mut chunk = Vec::with_capacity(KEPT);
+        while let Ok(1..) = stream.read_buf(&mut chunk).await {
+            self.push(&chunk);
+            chunk.clear();
+            // A flood must not keep the game's clock from being read.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// All that was kept, which leaves the log empty.
+    pub(crate) fn take(&self) -> Vec<u8> {
+        let Ends { mut head, tail, dropped } = std::mem::take(&mut *self.lock());
+        if dropped > 0 {
+            head.extend_from_slice(format!("\n[{dropped} bytes left out]\n").as_bytes());
+        }
+        head.extend(tail);
+        head
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Ends> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

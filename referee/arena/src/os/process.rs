@@ -1,0 +1,154 @@
+//! The referee's hold on a running program.
+
+use std::cell::RefCell;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
+use tokio::net::UnixStream;
+use tokio::net::unix::pipe;
+use tokio::time::timeout;
+
+use super::KEEPER_COMMAND;
+use super::wire::{self, Exit, Report};
+use crate::Launch;
+
+/// A keeper that has not ended its program in this long is replaced.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(crate) type Input = pipe::Sender;
+pub(crate) type Output = pipe::Receiver;
+
+/// The referee's ends of a program's standard streams.
+pub(crate) struct Pipes {
+    pub(crate) input: Input,
+    pub(crate) output: Output,
+    pub(crate) errors: Output,
+}
+
+/// A table's idle keepers.
+#[derive(Default)]
+pub(crate) struct Keepers(RefCell<Vec<Keeper>>);
+
+impl Keepers {
+    /// Starts a program, or says what about the program keeps it from starting.
+    pub(crate) async fn launch(
+        &self,
+        launch: &Launch,
+    ) -> io::Result<Result<(Process, Pipes), String>> {
+        let idle = self.0.borrow_mut().pop();
+        let mut keeper = idle.map_or_else(Keeper::start, Ok)?;
+        let (their_input, input) = io::pipe()?;
+        let (output, their_output) = io::pipe()?;
+        let (errors, their_errors) = io::pipe()?;
+        let pipes = Pipes {
+            input: Input::from_owned_fd(input.into())?,
+            output: Output::from_owned_fd(output.into())?,
+            errors: Output::from_owned_fd(errors.into())?,
+        };
+        let theirs = [their_input.as_fd(), their_output.as_fd(), their_errors.as_fd()];
+        wire::send_order(keeper.socket(), wire::LAUNCH, &theirs)?;
+        keeper.socket().write_all(&wire::line(launch)).await?;
+        match keeper.report().await {
+            Some(Report::Started { pid }) => Ok(Ok((Process { keeper, pid, exit: None }, pipes))),
+            Some(Report::Refused(why)) => {
+                self.0.borrow_mut().push(keeper);
+                Ok(Err(why))
+            }
+            Some(Report::Failed(why)) => Err(io::Error::other(why)),
+            _ => Err(io::Error::other("the process that launches bots has died")),
+        }
+    }
+
+    /// Ends a program and all that it started, and waits until they are gone.
+    pub(crate) async fn retire(&self, mut process: Process) {
+        if process.exit.is_none() {
+            // A keeper that cannot be told is dealt with below.
+            let _ = wire::send_order(process.keeper.socket(), wire::KILL, &[]);
+        }
+        match timeout(PATIENCE, process.exit()).await {
+            Ok(Exit::Code(_) | Exit::Signal(_)) => self.0.borrow_mut().push(process.keeper),
+            Ok(Exit::Unknown) => {}
+            Err(_) => {
+                process.kill_group();
+                let _ = process.keeper.child.kill();
+            }
+        }
+    }
+}
+
+/// A running program. Dropping it ends the program and waits for that.
+pub(crate) struct Process {
+    keeper: Keeper,
+    pid: i32,
+    exit: Option<Exit>,
+}
+
+impl Process {
+    /// Waits until the program has ended. It is safe to cancel.
+    pub(crate) async fn exit(&mut self) -> Exit {
+        if let Some(exit) = self.exit {
+            return exit;
+        }
+        let exit = if let Some(Report::Ended(exit)) = self.keeper.report().await {
+            exit
+        } else {
+            self.kill_group();
+            Exit::Unknown
+        };
+        *self.exit.insert(exit)
+    }
+
+    /// Does what it can of the work of a keeper that has failed.
+    fn kill_group(&self) {
+        if let Some(group) = Pid::from_raw(self.pid) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+}
+
+struct Keeper {
+    child: Child,
+    reports: Lines<BufReader<UnixStream>>,
+}
+
+impl Keeper {
+    fn start() -> io::Result<Keeper> {
+        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        ours.set_nonblocking(true)?;
+        let reports = BufReader::new(UnixStream::from_std(ours)?).lines();
+        // This path still leads to the running program after a new version is installed over it.
+        let child = Command::new("/proc/self/exe")
+            .arg0("bot-keeper")
+            .arg(KEEPER_COMMAND)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Out of the reach of Ctrl-C, and of whoever kills the referee's whole group.
+            .process_group(0)
+            .spawn()?;
+        Ok(Keeper { child, reports })
+    }
+
+    fn socket(&mut self) -> &mut UnixStream {
+        self.reports.get_mut().get_mut()
+    }
+
+    async fn report(&mut self) -> Option<Report> {
+        serde_json::from_str(&self.reports.next_line().await.ok()??).ok()
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        let _ = rustix::net::shutdown(self.socket(), rustix::net::Shutdown::Both);
+        if let Ok(None) = self.child.try_wait() {
+            let _ = kill_process(Pid::from_child(&self.child), Signal::CONT);
+            let _ = self.child.wait();
+        }
+    }
+}
