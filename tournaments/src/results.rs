@@ -33,9 +33,19 @@ impl From<&Record> for Score {
 pub struct Results(HashMap<GameId, Score>);
 
 impl Results {
-    /// Counts a game, in place of any earlier one with its id.
-    pub fn insert(&mut self, id: GameId, score: Score) {
-        self.0.insert(id, score);
+    /// Counts a game, in place of any earlier one with its id, which is returned.
+    pub fn insert(&mut self, id: GameId, score: Score) -> Option<Score> {
+        self.0.insert(id, score)
+    }
+
+    /// The number of games.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether no game has been played.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// The outcome of a fixture, if it has been played.

@@ -43,7 +43,7 @@ fn play<'a>(
         if standings.due.is_empty() {
             return standings;
         }
-        standings.due.iter().for_each(|game| results.insert(game.pairing.id(), judge(game)));
+        standings.due.iter().for_each(|game| _ = results.insert(game.pairing.id(), judge(game)));
     }
 }
 
@@ -227,7 +227,7 @@ proptest! {
             names.sort_by_key(|name| derive_seed(seed, &[name]));
             ids.sort();
             let mut results = Results::default();
-            ids.into_iter().for_each(|id| results.insert(id.clone(), seeded_score(seed, &id)));
+            ids.into_iter().for_each(|id| _ = results.insert(id.clone(), seeded_score(seed, &id)));
             let shuffled = Tournament::new(names, seed, qualifier, playoff);
             let again = shuffled.standings(&results);
             prop_assert_eq!((again.rows, again.matches), (standings.rows, standings.matches));

@@ -1,0 +1,83 @@
+//! The command line, with a module for each command.
+
+mod bot;
+mod duel;
+mod play;
+mod replay;
+mod standings;
+mod tournament;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::error::Result;
+use crate::settings::{GameOptions, LimitOptions};
+use crate::view::Format;
+
+const EXAMPLES: &str = "\
+Examples:
+  referee tournament submissions    Rank a folder of bots
+  referee match bot.py reference    Test a bot
+  referee play human tactical       Play a game yourself
+  referee replay                    Step through the latest game";
+
+/// A referee and tournament runner for Connect-N bots
+#[derive(clap::Parser)]
+#[command(name = "referee", version, after_help = EXAMPLES)]
+pub(crate) enum Cli {
+    /// Play one game, A moving first, and show it as it goes
+    Play(play::Args),
+    /// Play colour-swapped pairs of games between two bots
+    Match(duel::Args),
+    /// Play a qualifier and a playoff, or resume them, and print the standings
+    Tournament(tournament::Args),
+    /// Print the tables of a finished or unfinished run
+    Standings(standings::Args),
+    /// List a run's games, or step through one; alone, the latest game
+    Replay(replay::Args),
+    /// Run a built-in bot on standard input and output; alone, list them
+    Bot(bot::Args),
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        match self {
+            Cli::Play(args) => play::run(args),
+            Cli::Match(args) => duel::run(args),
+            Cli::Tournament(args) => tournament::run(args),
+            Cli::Standings(args) => standings::run(&args),
+            Cli::Replay(args) => return replay::run(&args),
+            Cli::Bot(args) => bot::run(args),
+        }
+        .map(|()| ExitCode::SUCCESS)
+    }
+}
+
+/// The flags of every command that plays games.
+#[derive(clap::Args)]
+struct RunOptions {
+    /// The run's seed [default: random, recorded, and reused on resume]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The run folder [default: a folder under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+#[derive(clap::Args)]
+struct JobsOption {
+    /// Games at once [default: physical cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+#[derive(clap::Args)]
+struct FormatOption {
+    /// How to print the result
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    format: Format,
+}

@@ -1,0 +1,69 @@
+//! `referee play`.
+
+use rules::Game;
+
+use super::RunOptions;
+use crate::entrant::Roster;
+use crate::error::{Error, Result};
+use crate::run::{Destination, Manifest, Session};
+use crate::settings::{Schedule, Settings, check_opening, random_seed, read_moves};
+use crate::tables::Tables;
+use crate::view::Live;
+use crate::{console, signals};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Who moves first: a built-in, a file, a folder, a command line, or `human`
+    a: String,
+    /// Who moves second
+    b: String,
+    /// Start from this position: columns as in "3 3 4", or pairs as in "4,4 3,5"
+    #[arg(long, conflicts_with = "opening")]
+    moves: Option<String>,
+    /// How to print the game
+    #[arg(long, ignore_case = true, default_value = "table", value_parser = ["table", "json"])]
+    format: String,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let RunOptions { seed, out, game, limits } = args.options;
+    let rules = game.rules()?;
+    let given = args.moves.map(|moves| read_moves(rules, &moves)).transpose()?;
+    let opening = check_opening(rules, game.opening.unwrap_or(0))?;
+    let settings = Settings {
+        seed: seed.unwrap_or_else(random_seed),
+        rules,
+        limits: limits.limits(rules),
+        schedule: Schedule::Play { opening: given.as_ref().map_or(opening, Vec::len) },
+    };
+    let field = Roster::two([&args.a, &args.b])?;
+    let has_human = field.has_human();
+    let manifest = Manifest::new(None, settings.clone(), &field);
+    let names = manifest.sides();
+    let fixture = settings.fixtures(names).next().expect("there is one game");
+    let opening = given.unwrap_or_else(|| settings.terms(&fixture).0);
+    let start = Game::after(rules, opening.iter().copied()).map_err(|(_, why)| Error::host(why))?;
+
+    let tables = Tables::new(None, signals::stop_on_interrupt()?);
+    let destination = Destination::for_two(out, names);
+    let mut session = Session::open(destination, manifest.clone(), true, field, tables)?;
+    session.prepare()?;
+    let is_json = args.format.eq_ignore_ascii_case("json");
+    let mut live = Live::new(fixture.pairing.players, has_human, is_json);
+    live.begin(&settings, &start)?;
+    let Some(record) = session.play_one(&fixture, &opening, &mut live)? else {
+        console::note("The game was left unfinished, and is not recorded.");
+        return Ok(());
+    };
+    live.end(&record)?;
+    if is_json {
+        return console::print_json(&record);
+    }
+    let folder = console::quoted(session.books.folder.path());
+    let logs = record.logs.0.iter().any(Option::is_some);
+    let more = if logs { " (--logs shows what the bots printed)" } else { "" };
+    console::note(&format!("To see it again: referee replay {folder} {}{more}", record.id));
+    Ok(())
+}

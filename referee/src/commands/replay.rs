@@ -1,0 +1,209 @@
+//! `referee replay`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use rules::text::{printable, printable_lines};
+use rules::{Reason, Record, Seat, Stage};
+
+use super::FormatOption;
+use crate::console::{self, BOLD};
+use crate::error::{Error, Result, did_you_mean};
+use crate::input::{Word, folded};
+use crate::run::Archive;
+use crate::signals;
+use crate::view::{self, Format, Page};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A run's folder, or a file with a saved game [default: the latest run under runs/]
+    run: Option<PathBuf>,
+    /// A game's id, or the start of it
+    id: Option<String>,
+    /// Show the board after this many moves
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// Print the game with what its bots printed
+    #[arg(long)]
+    logs: bool,
+    /// Judge the records again, and exit with status 1 if one is wrong
+    #[arg(long, conflicts_with_all = ["ply", "logs"])]
+    verify: bool,
+    #[command(flatten)]
+    format: FormatOption,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Filters")]
+struct Filter {
+    /// Games of this bot; give it twice for the games between two
+    #[arg(long, value_name = "NAME")]
+    bot: Vec<String>,
+    /// Games of this stage: play, match, qualifier, playoff or third-place
+    #[arg(long)]
+    stage: Option<Word<Stage>>,
+    /// Games that ended so, such as line, timeout or crash
+    #[arg(long)]
+    reason: Option<Word<Reason>>,
+    /// Games that ended in a forfeit
+    #[arg(long)]
+    forfeits: bool,
+}
+
+impl Filter {
+    fn is_set(&self) -> bool {
+        !self.bot.is_empty() || self.stage.is_some() || self.reason.is_some() || self.forfeits
+    }
+
+    fn passes(&self, record: &Record) -> bool {
+        let reason = record.result.ending().reason;
+        let plays = |bot: &String| record.players.0.iter().any(|name| folded(name) == folded(bot));
+        self.bot.iter().all(plays)
+            && self.stage.is_none_or(|stage| stage.0 == record.stage)
+            && self.reason.is_none_or(|wanted| wanted.0 == reason)
+            && (!self.forfeits || reason.is_forfeit())
+    }
+
+    fn check_names(&self, known: &[&str]) -> Result<()> {
+        let is_unknown = |bot: &&String| known.iter().all(|name| folded(name) != folded(bot));
+        let Some(bot) = self.bot.iter().find(is_unknown) else { return Ok(()) };
+        Err(Error::input(format!("no bot called `{bot}` played here")).remedy(
+            did_you_mean(bot, known).unwrap_or("`referee standings` lists the names".into()),
+        ))
+    }
+}
+
+pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    let archive = Archive::open(args.run.as_deref())?;
+    args.filter.check_names(&archive.names())?;
+    if args.verify {
+        return verify(&archive, args);
+    }
+    let is_latest = args.run.is_none() && !args.filter.is_set();
+    let wants_one = args.id.is_some() || args.ply.is_some() || args.logs;
+    if is_latest || wants_one || archive.is_one_saved_game() {
+        show(&archive, &choose(&archive, args, is_latest)?, args)?;
+    } else {
+        list(&archive, args)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Hands over the games that the id and the filters select, each with its place.
+fn selected(
+    archive: &Archive,
+    args: &Args,
+    mut each: impl FnMut(&str, Record) -> Result<()>,
+) -> Result<usize> {
+    let prefix = args.id.as_deref().map(folded).unwrap_or_default();
+    let mut count = 0;
+    archive.each(|place, record| {
+        if record.id.as_str().starts_with(&prefix) && args.filter.passes(&record) {
+            count += 1;
+            each(place, record)?;
+        }
+        Ok(())
+    })?;
+    if count == 0 && args.id.is_some() {
+        return Err(
+            Error::input(format!("there is no game `{prefix}`")).remedy(archive.how_to_list())
+        );
+    }
+    Ok(count)
+}
+
+fn choose(archive: &Archive, args: &Args, is_latest: bool) -> Result<Record> {
+    let mut last = None;
+    let count = selected(archive, args, |_, record| Ok(_ = last.replace(record)))?;
+    last.filter(|_| count == 1 || is_latest).ok_or_else(|| {
+        Error::input(format!("{count} games fit, and one must be chosen by its id"))
+            .remedy(archive.how_to_list())
+    })
+}
+
+fn show(archive: &Archive, record: &Record, args: &Args) -> Result<()> {
+    match args.format.format {
+        Format::Json => return console::print_json(record),
+        Format::Table => {}
+        Format::Csv | Format::Markdown => {
+            return Err(
+                Error::input("one game is not a table").remedy("use --format table or json")
+            );
+        }
+    }
+    let mut game = record.replay().map_err(|why| {
+        Error::input(format!("game {} is damaged: {why}", record.id))
+            .remedy("restore it from a copy")
+    })?;
+    let last = record.moves.len();
+    if args.ply.is_some_and(|ply| ply > last) {
+        return Err(Error::input(format!("the game has only {}", console::count(last, "move")))
+            .remedy(format!("give --ply from 0 to {last}")));
+    }
+    let ply = args.ply.unwrap_or(last);
+    if !args.logs && io::stdin().is_terminal() && console::terminal_size().is_some() {
+        return view::step_through(record, ply, &signals::stop_on_interrupt()?);
+    }
+    game.rewind(ply);
+    console::print(&view::game_text(record, &game))?;
+    for seat in Seat::BOTH.into_iter().filter(|_| args.logs) {
+        let name = printable(&record.players[seat]);
+        console::print(&match archive.bot_log(record, seat)? {
+            Some(log) => format!("\n{BOLD}{name} printed:{BOLD:#}\n{}\n", printable_lines(&log)),
+            None => format!("\n{BOLD}{name} printed nothing.{BOLD:#}\n"),
+        })?;
+    }
+    Ok(())
+}
+
+fn list(archive: &Archive, args: &Args) -> Result<()> {
+    let format = args.format.format;
+    if format == Format::Json {
+        let mut separator = "[";
+        selected(archive, args, |_, record| {
+            let before = std::mem::replace(&mut separator, ",\n");
+            console::print(&format!("{before}{}", console::json(&record)))
+        })?;
+        return console::print(if separator == "[" { "[]\n" } else { "]\n" });
+    }
+    let mut grid = view::list_grid();
+    let count = selected(archive, args, |_, record| {
+        grid.push(view::list_row(&record));
+        Ok(())
+    })?;
+    let mut page = Page::default();
+    page.grid(grid);
+    page.print(format)?;
+    if format == Format::Table {
+        let games = console::count(count, "game");
+        console::note(&format!("{games}. To step through one: {} ID", archive.command()));
+    }
+    Ok(())
+}
+
+fn verify(archive: &Archive, args: &Args) -> Result<ExitCode> {
+    let mut faults = Vec::new();
+    let games = selected(archive, args, |place, record| {
+        let fault = archive.verify(&record).err();
+        faults.extend(fault.map(|fault| (place.to_owned(), record.id, fault)));
+        Ok(())
+    })?;
+    if args.format.format == Format::Json {
+        let fault = |(place, id, fault): &_| serde_json::json!({ "place": place, "id": id, "fault": fault });
+        let listed: Vec<_> = faults.iter().map(fault).collect();
+        let passed = faults.is_empty();
+        console::print_json(
+            &serde_json::json!({ "passed": passed, "games": games, "faults": listed }),
+        )?;
+    } else {
+        for (place, id, fault) in &faults {
+            console::print(&(printable(&format!("{place}: game {id}: {fault}")) + "\n"))?;
+        }
+        let games = console::count(games, "game");
+        console::print(&format!("{games} judged again, {} wrong.\n", faults.len()))?;
+    }
+    Ok(ExitCode::from(u8::from(!faults.is_empty())))
+}

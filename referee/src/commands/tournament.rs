@@ -1,0 +1,101 @@
+//! `referee tournament`.
+
+use std::path::{Path, PathBuf};
+
+use rules::Stage;
+
+use super::{FormatOption, JobsOption, RunOptions};
+use crate::entrant::Field;
+use crate::error::{Error, Result};
+use crate::run::{Destination, Manifest, Session, holds_runs};
+use crate::settings::{Settings, TournamentFile, random_seed};
+use crate::tables::Tables;
+use crate::view::Progress;
+use crate::{console, input, signals};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A tournament file, or a folder with a bot in each file or sub-folder
+    #[arg(value_name = "FILE_OR_FOLDER")]
+    path: PathBuf,
+    /// Start another run beside the one that is there, and keep that one
+    #[arg(long)]
+    fresh: bool,
+    #[command(flatten)]
+    jobs: JobsOption,
+    #[command(flatten)]
+    format: FormatOption,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let RunOptions { seed, out, game, limits } = args.options;
+    let name = run_name(&args.path)?;
+    let file = TournamentFile::read(&args.path)?;
+    let (rules, limits, schedule) = file.resolve(game, &limits)?;
+    let seed = seed.or(file.seed());
+    let settings = Settings { seed: seed.unwrap_or_else(random_seed), rules, limits, schedule };
+    let field = file.field()?.bots_only().map_err(|error| file.blame(&[], error))?;
+    check_field(&field, &args.path)?;
+    let manifest = Manifest::new(file.name().or(Some(name.clone())), settings, &field);
+
+    let tables = Tables::new(args.jobs.jobs, signals::stop_on_interrupt()?);
+    let folder = out.unwrap_or_else(|| Destination::usual(&name));
+    let destination = if args.fresh { Destination::Beside } else { Destination::Resume }(folder);
+    let mut session = Session::open(destination, manifest, seed.is_some(), field, tables)?;
+    play(&mut session).map_err(|error| session.resumable(error, !args.fresh))?;
+    session.print(args.format.format)
+}
+
+/// The name of the folder, or of the file without its extension.
+fn run_name(path: &Path) -> Result<String> {
+    let real = path.canonicalize().map_err(|error| {
+        Error::reading(path)(error).remedy("name a tournament file, or a folder of bots")
+    })?;
+    if holds_runs(&real) && input::find(&real, "run.json").is_some() {
+        return Err(Error::input(format!("{} is a run, not a folder of bots", path.display()))
+            .remedy("to resume it, repeat the command that started it")
+            .remedy(format!("to see it: referee standings {}", console::quoted(path))));
+    }
+    let path = if path.file_name().is_some() { path } else { &real };
+    let name = if real.is_dir() { path.file_name() } else { path.file_stem() };
+    Ok(name.map_or("tournament".into(), |name| name.to_string_lossy().into_owned()))
+}
+
+fn check_field(field: &Field, path: &Path) -> Result<()> {
+    for skipped in &field.skipped {
+        console::warn(&format!("{} is not entered: {}", skipped.name, skipped.reason));
+    }
+    match field.entrants.len() {
+        few @ ..2 => Err(Error::input(format!("a tournament needs 2 bots or more, and has {few}"))
+            .at(path.display())
+            .remedy(
+                "put a file or sub-folder for each bot in the folder, or list them as [[bots]]",
+            )),
+        _ => Ok(()),
+    }
+}
+
+fn play(session: &mut Session) -> Result<()> {
+    let tournament = session.manifest.tournament().expect("the schedule is a tournament's");
+    let mut is_resumed = !session.books.ledger.results.is_empty();
+    loop {
+        let standings = tournament.standings(&session.books.ledger.results);
+        if std::mem::take(&mut is_resumed) {
+            let (folder, played) = (session.books.folder.path().display(), standings.played);
+            console::note(&match standings.remaining {
+                0 => format!("{folder} is finished already; --fresh starts another run beside it."),
+                left => format!("Resuming {folder} after {played} of {} games.", played + left),
+            });
+        }
+        let stage = match standings.due.first().map(|fixture| fixture.pairing.stage) {
+            None => return Ok(()),
+            Some(Stage::Qualifier) => "Qualifier",
+            Some(_) => "Playoff",
+        };
+        session.prepare()?;
+        let progress = Progress::of_games(stage, standings.played, standings.remaining);
+        session.play_all(standings.due.into_iter(), &progress)?;
+    }
+}

@@ -1,0 +1,132 @@
+//! Command lines. They are split into words here, and never given to a shell.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use arena::Launch;
+
+use super::language::Language;
+use super::{recipe, toolchain};
+use crate::error::{Error, Result};
+use crate::input::{self, Strings};
+
+const SHELL_OPERATORS: [&str; 9] = ["&&", "||", "|", ";", "&", "<", ">", ">>", "2>&1"];
+
+pub(super) struct CommandLine {
+    /// At least one.
+    words: Vec<String>,
+    /// The absolute path of the folder that it starts in.
+    dir: PathBuf,
+}
+
+impl CommandLine {
+    pub(super) fn split(text: &str) -> Result<Vec<String>> {
+        let words = shell_words::split(text).map_err(|why| {
+            Error::input(format!("`{text}` is neither a path nor a command line: {why}"))
+                .remedy("check the path, or close the quote")
+        })?;
+        match words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str())) {
+            Some(operator) => Err(Error::input(format!("`{operator}` needs a shell"))
+                .remedy("commands are not given to one: put them in a script, and name that")),
+            None => Ok(words),
+        }
+    }
+
+    pub(super) fn new(words: Vec<String>, dir: &Path) -> Result<CommandLine> {
+        if words.first().is_none_or(|program| program.trim().is_empty()) {
+            return Err(Error::input("the command is empty").remedy("name a program"));
+        }
+        if words.iter().any(|word| word.contains('\0')) {
+            return Err(Error::input("the command has a NUL character").remedy("remove it"));
+        }
+        Ok(CommandLine { words, dir: dir.to_owned() })
+    }
+
+    /// A command of a `bot.toml` in `dir`.
+    pub(super) fn read(given: Strings, dir: &Path) -> Result<CommandLine> {
+        match given {
+            Strings::One(text) if input::find(dir, &text).is_none() => {
+                CommandLine::new(CommandLine::split(&text)?, dir)
+            }
+            other => CommandLine::new(other.into_list(), dir),
+        }
+    }
+
+    pub(super) fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub(super) fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The program, if it is a file of the bot's and not one that is installed.
+    pub(super) fn own_program(&self) -> Option<PathBuf> {
+        let program = &self.words[0];
+        let installed = !program.contains(['/', '\\']) && toolchain::installed(program).is_some();
+        input::find(&self.dir, program).filter(|path| !installed && path.is_file())
+    }
+
+    pub(super) fn has_program(&self) -> bool {
+        let program = &self.words[0];
+        self.own_program().is_some()
+            || toolchain::installed(program).is_some()
+            || toolchain::is_known(program)
+    }
+
+    /// The existing paths that it names, also as `--flag=path` or in a `a:b` search path.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        let parts = self.words[1..].iter().flat_map(|word| {
+            std::iter::once(word.as_str()).chain(word.split(['=', ':']).filter(move |p| p != word))
+        });
+        let arguments = parts.filter(|part| !part.is_empty()).map(|part| self.dir.join(part));
+        let named = self.own_program().into_iter().chain(arguments);
+        named.filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
+    /// What to call the bot: its source file, else its program.
+    pub(super) fn name(&self) -> String {
+        let paths = || self.words.iter().map(Path::new);
+        let named = paths().find(|path| Language::of(path).is_some()).or_else(|| paths().next());
+        named.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The command as it starts in its own folder.
+    pub(super) fn launch(&self) -> Result<Launch> {
+        let mut argv = match self.own_program() {
+            Some(program) => recipe::direct(&program, program.as_os_str())?,
+            None => vec![toolchain::program(&self.words[0])?.into()],
+        };
+        for word in &self.words[1..] {
+            let is_source = !word.starts_with('-')
+                && !word.contains(['=', '\n'])
+                && Language::of(Path::new(word)).is_some();
+            if !is_source || self.dir.join(word).exists() {
+                argv.push(word.into());
+                continue;
+            }
+            let found = input::find(&self.dir, word).ok_or_else(|| {
+                Error::input(format!("there is no file `{word}` in {}", self.dir.display()))
+                    .remedy("correct the path in the command")
+            })?;
+            argv.push(found.into());
+        }
+        Ok(toolchain::launch(argv, &self.dir))
+    }
+
+    /// The command as it starts in a copy of its folder, where a build may have made its program.
+    pub(super) fn in_copy(&self) -> Result<Vec<OsString>> {
+        let (program, arguments) = (&self.words[0], self.words[1..].iter().map(OsString::from));
+        let start = match self.own_program() {
+            Some(own) if own.starts_with(&self.dir) && !recipe::is_native(&own) => {
+                let inner = Path::new(".").join(own.strip_prefix(&self.dir).unwrap_or(&own));
+                recipe::direct(&own, inner.as_os_str())?
+            }
+            None if toolchain::is_known(program) || toolchain::installed(program).is_some() => {
+                vec![toolchain::program(program)?.into()]
+            }
+            _ => vec![program.replace('\\', "/").into()],
+        };
+        Ok(start.into_iter().chain(arguments).collect())
+    }
+}

@@ -1,0 +1,134 @@
+//! The files that a bot owns, and their hash.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use super::language::Language;
+use crate::error::{Error, Result};
+use crate::{input, run};
+
+const FILE_LIMIT: usize = 20_000;
+const SIZE_LIMIT_GIB: u64 = 2;
+const DEPTH_LIMIT: usize = 32;
+/// How much of a source file is searched for its main function.
+const SEARCHED: u64 = 8 << 20;
+
+/// What editors, archivers and compilers leave among a bot's files.
+pub(super) fn is_litter(path: &Path) -> bool {
+    const NAMES: [&str; 5] =
+        ["__pycache__", "__macosx", "node_modules", "thumbs.db", "desktop.ini"];
+    const ENDINGS: [&str; 7] = [".pyc", ".class", ".o", ".zo", ".dep", ".swp", "~"];
+    let name = input::name_of(path).to_lowercase();
+    name.starts_with('.')
+        || NAMES.contains(&name.as_str())
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || path.join("pyvenv.cfg").exists()
+        || path.join("CACHEDIR.TAG").exists()
+        || (name == "compiled" && path.is_dir())
+        || run::holds_runs(path)
+}
+
+pub(super) struct Files {
+    pub(super) root: PathBuf,
+    /// In order, and relative to the root unless they lie outside it.
+    pub(super) paths: Vec<PathBuf>,
+}
+
+impl Files {
+    /// All that is in a folder.
+    pub(super) fn under(root: &Path) -> Result<Files> {
+        Files::named(root, &[root.to_owned()], &[])
+    }
+
+    /// A file, with the sources of its language beside it.
+    pub(super) fn around(file: &Path, taken: &[PathBuf]) -> Result<Files> {
+        Files::named(file.parent().unwrap_or(file), &[file.to_owned()], taken)
+    }
+
+    /// What `paths` stand for, less what other entrants have `taken`.
+    pub(super) fn named(root: &Path, paths: &[PathBuf], taken: &[PathBuf]) -> Result<Files> {
+        let is_free = |path: &Path| !taken.iter().any(|t| t == path) && !is_litter(path);
+        let mut found = Vec::new();
+        for path in paths {
+            if path.is_dir() {
+                walk(path, &is_free, &mut found)?;
+            } else if path.is_file() {
+                found.push(path.clone());
+                let Some(language) = Language::of(path) else { continue };
+                let beside = input::entries(path.parent().unwrap_or(path))?.into_iter();
+                let sources = beside.filter(|other| language.uses(other) && is_free(other));
+                found.extend(sources.filter(|other| other.is_file() && !other.is_symlink()));
+            }
+        }
+        let inner = |path: PathBuf| path.strip_prefix(root).map(Path::to_owned).unwrap_or(path);
+        let mut paths: Vec<_> = found.into_iter().map(inner).collect();
+        paths.sort();
+        paths.dedup();
+        Ok(Files { root: root.to_owned(), paths })
+    }
+
+    /// The text of a source file; empty if it cannot be read, which the hash reports.
+    pub(super) fn text(&self, path: &Path) -> String {
+        let mut bytes = Vec::new();
+        let _ = File::open(self.root.join(path)).map(|f| f.take(SEARCHED).read_to_end(&mut bytes));
+        encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+    }
+
+    /// The bot's version: a hash of its files' names and contents, and of how it is run.
+    pub(super) fn hash(&self, run: &[String]) -> Result<String> {
+        let full = || self.paths.iter().map(|path| self.root.join(path));
+        let size: u64 = full().filter_map(|path| path.metadata().ok()).map(|m| m.len()).sum();
+        if size > SIZE_LIMIT_GIB << 30 {
+            return Err(too_much(&self.root, &format!("{SIZE_LIMIT_GIB} GiB of files")));
+        }
+        let mut parts: Vec<Vec<u8>> = run.iter().map(|word| word.as_bytes().to_vec()).collect();
+        for (path, full) in self.paths.iter().zip(full()) {
+            let mut contents = Sha256::new();
+            File::open(&full)
+                .and_then(|mut file| io::copy(&mut file, &mut contents))
+                .map_err(Error::reading(&full))?;
+            parts.push(path.to_string_lossy().nfc().collect::<String>().into_bytes());
+            parts.push(contents.finalize().to_vec());
+        }
+        Ok(digest(parts))
+    }
+}
+
+/// Links are followed only to files within the folder, so a submission cannot claim a rival's.
+fn walk(folder: &Path, is_free: &impl Fn(&Path) -> bool, found: &mut Vec<PathBuf>) -> Result<()> {
+    let entries = WalkDir::new(folder).min_depth(1).into_iter();
+    for (number, entry) in (1..).zip(entries.filter_entry(|entry| is_free(entry.path()))) {
+        let entry = entry.map_err(Error::input)?;
+        if number > FILE_LIMIT {
+            return Err(too_much(folder, &format!("{FILE_LIMIT} files")));
+        }
+        if entry.depth() > DEPTH_LIMIT {
+            return Err(too_much(folder, &format!("{DEPTH_LIMIT} levels of folders")));
+        }
+        let stays_inside = || entry.path().canonicalize().is_ok_and(|to| to.starts_with(folder));
+        if entry.path().is_file() && (!entry.path_is_symlink() || stays_inside()) {
+            found.push(entry.into_path());
+        }
+    }
+    Ok(())
+}
+
+fn too_much(folder: &Path, what: &str) -> Error {
+    Error::input(format!("{} has more than {what}", folder.display()))
+        .remedy("give the bot a folder with only what it needs")
+}
+
+/// 128 bits that stand for `parts`, in hexadecimal.
+pub(super) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update((part.as_ref().len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    format!("{:x}", hash.finalize())[..32].to_owned()
+}

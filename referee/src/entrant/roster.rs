@@ -1,0 +1,166 @@
+//! Gathering a run's entrants, and giving each a name of its own.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rules::text::printable;
+use unicode_normalization::UnicodeNormalization;
+
+use super::files::is_litter;
+use super::language::{Language, extension, is_header};
+use super::source::Source;
+use super::{Entrant, Entry, Field, Skipped};
+use crate::error::{Error, Kind, Result};
+use crate::input::{self, Strings, folded};
+
+const ENTRANT_LIMIT: usize = 2000;
+const NAME_LIMIT: usize = 255;
+
+struct Candidate {
+    source: Result<Source>,
+    given: String,
+    name: String,
+    /// Whether the user chose the name, so that it may not be changed.
+    is_named: bool,
+    /// Whether it came from a folder of submissions, so that the others can play without it.
+    is_submission: bool,
+}
+
+pub(crate) struct Roster {
+    base: PathBuf,
+    candidates: Vec<Candidate>,
+}
+
+impl Roster {
+    /// An empty roster whose paths count from `base`.
+    pub(crate) fn new(base: &Path) -> Roster {
+        Roster { base: base.to_owned(), candidates: Vec::new() }
+    }
+
+    /// The two sides of a game or match, as the command line names them.
+    pub(crate) fn two(bots: [&str; 2]) -> Result<Field> {
+        let mut roster = Roster::new(Path::new(""));
+        for bot in bots {
+            roster.enter(&Strings::One(bot.into()))?;
+        }
+        roster.inspect().map_err(|(_, error)| error)
+    }
+
+    pub(crate) fn enter(&mut self, given: &Strings) -> Result<()> {
+        let (source, name) = Source::find(given, &self.base)?;
+        let given = match given {
+            Strings::One(text) => text.clone(),
+            Strings::Many(words) => shell_words::join(words),
+        };
+        let (source, name) = (Ok(source), tidy(&name));
+        self.push(Candidate { source, given, name, is_named: false, is_submission: false })
+    }
+
+    /// Names the bot that was entered last.
+    pub(crate) fn name_last(&mut self, name: &str) -> Result<()> {
+        if name.trim().is_empty() || name.chars().count() > NAME_LIMIT {
+            return Err(Error::input(format!("a name has 1 to {NAME_LIMIT} characters"))
+                .remedy("change it, or leave `name` out"));
+        }
+        let name = tidy(name);
+        let same = |other: &&Candidate| other.is_named && folded(&other.name) == folded(&name);
+        if let Some(other) = self.candidates.iter().find(same) {
+            return Err(Error::input(format!("two bots are named `{}`", other.name))
+                .remedy("give each its own `name`"));
+        }
+        if let Some(last) = self.candidates.last_mut() {
+            (last.name, last.is_named) = (name, true);
+        }
+        Ok(())
+    }
+
+    /// Enters each bot file and sub-folder of `folder` that has not been entered by itself.
+    pub(crate) fn enter_folder(&mut self, folder: &str) -> Result<()> {
+        let found = input::find(&self.base, folder).filter(|path| path.is_dir());
+        let found = found.ok_or_else(|| {
+            Error::input(format!("there is no folder {}", self.base.join(folder).display()))
+                .remedy("give its path from the tournament file's own folder")
+        })?;
+        let entered = self.paths();
+        for path in input::entries(&found)? {
+            let is_entered = path.canonicalize().is_ok_and(|real| entered.contains(&real));
+            if is_entered || is_litter(&path) || is_paperwork(&path) {
+                continue;
+            }
+            let (source, name) = match Source::at(&path) {
+                Ok((source, name)) => (Ok(source), tidy(&name)),
+                Err(error) => (Err(error), String::new()),
+            };
+            let given = input::name_of(&path);
+            self.push(Candidate { source, given, name, is_named: false, is_submission: true })?;
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, candidate: Candidate) -> Result<()> {
+        if self.candidates.len() == ENTRANT_LIMIT {
+            return Err(Error::input(format!("there are more than {ENTRANT_LIMIT} entrants"))
+                .remedy("split them over several tournaments"));
+        }
+        self.candidates.push(candidate);
+        Ok(())
+    }
+
+    fn paths(&self) -> Vec<PathBuf> {
+        self.candidates.iter().flat_map(|c| &c.source).flat_map(Source::paths).collect()
+    }
+
+    /// Looks into every bot. An error comes with the index of the entered bot that it concerns.
+    pub(crate) fn inspect(self) -> Result<Field, (usize, Error)> {
+        let taken = self.paths();
+        let mut field = Field::default();
+        let mut fixed = Vec::new();
+        for (index, candidate) in self.candidates.into_iter().enumerate() {
+            let Candidate { source, given, name, is_named, is_submission } = candidate;
+            match source.and_then(|source| source.inspect(&taken)) {
+                Ok(bot) => {
+                    let entry =
+                        Entry { name, run: given, version: bot.version, authors: bot.authors };
+                    field.entrants.push(Entrant { entry, program: bot.program });
+                    fixed.push(is_named);
+                }
+                Err(error) if is_submission && error.kind == Kind::Input => {
+                    field.skipped.push(Skipped { name: tidy(&given), reason: error.summary() });
+                }
+                Err(error) => {
+                    let cause = format!("cannot enter `{given}`: {}", error.cause);
+                    return Err((index, Error { cause, ..error }));
+                }
+            }
+        }
+        number_namesakes(&mut field.entrants, &fixed);
+        Ok(field)
+    }
+}
+
+/// Files that lie among submissions and are nobody's attempt at one.
+fn is_paperwork(path: &Path) -> bool {
+    let name = input::name_of(path).to_lowercase();
+    let is_notice = ["readme", "license", "licence"].iter().any(|word| name.starts_with(word));
+    let is_paper = is_notice || is_header(path) || extension(path) == "toml";
+    is_paper && path.is_file() && Language::of(path).is_none()
+}
+
+/// A name that is safe to show, and the same on any system.
+fn tidy(name: &str) -> String {
+    let name = printable(&name.trim().nfc().collect::<String>());
+    if name.is_empty() { "bot".into() } else { name }
+}
+
+/// The first of several namesakes keeps the name, and the rest get the lowest numbers free.
+fn number_namesakes(entrants: &mut [Entrant], fixed: &[bool]) {
+    let mut entries: Vec<_> = entrants.iter_mut().map(|e| &mut e.entry).zip(fixed).collect();
+    entries.sort_by_key(|(_, fixed)| !**fixed);
+    let mut used = HashSet::new();
+    entries.retain(|(entry, _)| !used.insert(folded(&entry.name)));
+    for (entry, _) in entries {
+        let numbered = (2..).map(|number| format!("{}-{number}", entry.name));
+        let mut free = numbered.filter(|name| used.insert(folded(name)));
+        entry.name = free.next().expect("there are more numbers than entrants");
+    }
+}

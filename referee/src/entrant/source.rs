@@ -1,0 +1,125 @@
+//! The forms in which a bot can be named.
+
+use std::path::{Path, PathBuf};
+
+use bots::Builtin;
+
+use super::command::CommandLine;
+use super::files::{Files, digest};
+use super::{Program, folder, recipe, toolchain};
+use crate::error::{Error, Result, did_you_mean};
+use crate::input::{self, Strings};
+
+/// A bot that has been found, and not yet looked into. Its paths are absolute.
+pub(super) enum Source {
+    Human,
+    Builtin(Builtin),
+    File(PathBuf),
+    Folder(PathBuf),
+    Command(CommandLine),
+}
+
+/// What looking into a bot shows.
+pub(super) struct Inspected {
+    pub(super) program: Program,
+    pub(super) version: String,
+    pub(super) authors: Vec<String>,
+}
+
+impl Source {
+    /// The bot that `given` names, with paths counted from `base`, and what to call it.
+    pub(super) fn find(given: &Strings, base: &Path) -> Result<(Source, String)> {
+        let words = match given {
+            Strings::Many(words) if words.len() != 1 => words.clone(),
+            Strings::Many(words) => match Source::whole(&words[0], base)? {
+                Some(found) => return Ok(found),
+                None => words.clone(),
+            },
+            Strings::One(text) => match Source::whole(text, base)? {
+                Some(found) => return Ok(found),
+                None => CommandLine::split(text)?,
+            },
+        };
+        let command = CommandLine::new(words.clone(), &absolute(base)?)?;
+        if !command.has_program() {
+            let text = if let Strings::One(text) = given { text } else { &words[0] };
+            return Err(not_found(text, base));
+        }
+        let name = command.name();
+        Ok((Source::Command(command), name))
+    }
+
+    /// The bot that all of `text` names, unless it is a command line.
+    fn whole(text: &str, base: &Path) -> Result<Option<(Source, String)>> {
+        if text.trim().eq_ignore_ascii_case("human") {
+            return Ok(Some((Source::Human, "human".into())));
+        }
+        if let Some(builtin) = Builtin::parse(text) {
+            let builtin = builtin.map_err(|why| Error::input(why).remedy("give its name alone"))?;
+            return Ok(Some((Source::Builtin(builtin), builtin.name().into())));
+        }
+        input::find(base, text).map(|path| Source::at(&path)).transpose()
+    }
+
+    /// The bot at an existing path, and what to call it.
+    pub(super) fn at(path: &Path) -> Result<(Source, String)> {
+        let real = absolute(path)?;
+        let called = if path.file_name().is_some() { path } else { &real };
+        if real.is_dir() {
+            Ok((Source::Folder(real.clone()), input::name_of(called)))
+        } else if real.is_file() {
+            let stem = called.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            Ok((Source::File(real), stem))
+        } else {
+            Err(Error::input(format!("{} is neither a file nor a folder", path.display())))
+        }
+    }
+
+    /// The files and folders that are this bot, and so no other's.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        match self {
+            Source::Human | Source::Builtin(_) => Vec::new(),
+            Source::File(path) | Source::Folder(path) => vec![path.clone()],
+            Source::Command(command) => command.paths(),
+        }
+    }
+
+    /// Works out how the bot runs. `taken` holds the [`Source::paths`] of every entrant.
+    pub(super) fn inspect(&self, taken: &[PathBuf]) -> Result<Inspected> {
+        let (program, version) = match self {
+            Source::Human => (Program::Human, digest(["human"])),
+            Source::Builtin(builtin) => {
+                (Program::InPlace(toolchain::builtin(*builtin)?), digest([builtin.name()]))
+            }
+            Source::Folder(root) => return folder::inspect(root),
+            Source::File(path) => {
+                let files = Files::around(path, taken)?;
+                let entry = Path::new(path.file_name().unwrap_or_default());
+                (recipe::for_entry(&files, entry, &[])?, files.hash(&[input::name_of(path)])?)
+            }
+            Source::Command(command) => {
+                let files = Files::named(command.dir(), &command.paths(), taken)?;
+                (Program::InPlace(command.launch()?), files.hash(command.words())?)
+            }
+        };
+        Ok(Inspected { program, version, authors: Vec::new() })
+    }
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    Path::new(".").join(path).canonicalize().map_err(Error::reading(path))
+}
+
+fn not_found(text: &str, base: &Path) -> Error {
+    let builtins = || Builtin::ALL.iter().map(|builtin| builtin.name());
+    let folder = Path::new(text).parent().unwrap_or(Path::new(""));
+    let near = input::entries(&base.join(folder)).unwrap_or_default();
+    let near = near.iter().map(|path| folder.join(input::name_of(path)).display().to_string());
+    let error = Error::input(format!("there is no bot, file or program called `{text}`"));
+    let error = match did_you_mean(text, builtins().map(String::from).chain(near)) {
+        Some(guess) => error.remedy(guess),
+        None => error,
+    };
+    let builtins = builtins().collect::<Vec<_>>().join(", ");
+    error.remedy(format!("a bot is a file, a folder, a command line, or one of: {builtins}"))
+}

@@ -1,0 +1,141 @@
+//! The compilers and interpreters installed on this machine.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use arena::Launch;
+use bots::Builtin;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tool {
+    Python,
+    Node,
+    Java,
+    Javac,
+    Racket,
+    Cc,
+    Cxx,
+    Rustc,
+    Cargo,
+}
+
+impl Tool {
+    const ALL: [Tool; 9] = {
+        use Tool::{Cargo, Cc, Cxx, Java, Javac, Node, Python, Racket, Rustc};
+        [Python, Node, Java, Javac, Racket, Cc, Cxx, Rustc, Cargo]
+    };
+
+    /// What to install, and its commands in order of preference.
+    fn facts(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Tool::Python => ("Python 3", &["python3", "python"]),
+            Tool::Node => ("Node.js", &["node", "nodejs"]),
+            Tool::Java => ("Java", &["java"]),
+            Tool::Javac => ("a Java JDK", &["javac"]),
+            Tool::Racket => ("Racket", &["racket"]),
+            Tool::Cc => ("a C compiler", &["cc", "gcc", "clang"]),
+            Tool::Cxx => ("a C++ compiler", &["c++", "g++", "clang++"]),
+            Tool::Rustc => ("Rust", &["rustc"]),
+            Tool::Cargo => ("Rust's Cargo", &["cargo"]),
+        }
+    }
+
+    /// The program itself. A version manager's shim is passed over: it is slow to start, and
+    /// looks for its settings in a home folder that bots do not have.
+    pub(super) fn path(self) -> Result<PathBuf> {
+        static FOUND: [OnceLock<Option<PathBuf>>; Tool::ALL.len()] =
+            [const { OnceLock::new() }; Tool::ALL.len()];
+        let (what, commands) = self.facts();
+        let find = || commands.iter().find_map(|command| self.behind(&installed(command)?));
+        FOUND[self as usize].get_or_init(find).clone().ok_or_else(|| {
+            Error::input(format!("it needs {what}, and there is no working `{}`", commands[0]))
+                .remedy(format!("install {what} on this machine, or add it to PATH"))
+        })
+    }
+
+    fn behind(self, command: &Path) -> Option<PathBuf> {
+        let beside = |tool: Tool, name| Some(tool.path().ok()?.with_file_name(name));
+        let real = match self {
+            Tool::Python => Some(ask(command, &["-c", "import sys; print(sys.executable)"])?),
+            Tool::Node => Some(ask(command, &["-p", "process.execPath"])?),
+            Tool::Rustc => Some(ask(command, &["--print", "sysroot"])?.join("bin/rustc")),
+            Tool::Cargo => beside(Tool::Rustc, "cargo"),
+            // An older Java could not load what the compiler makes.
+            Tool::Java => beside(Tool::Javac, "java"),
+            Tool::Javac | Tool::Racket => command.canonicalize().ok(),
+            Tool::Cc | Tool::Cxx => None,
+        };
+        Some(real.filter(|path| path.is_file()).unwrap_or_else(|| command.to_owned()))
+    }
+
+    fn called(command: &str) -> Option<Tool> {
+        let by_first_name = |tool: &Tool| tool.facts().1[0] == command;
+        let stand_in =
+            |tool: &Tool| tool.facts().1.contains(&command) && installed(command).is_none();
+        Tool::ALL.into_iter().find(|tool| by_first_name(tool) || stand_in(tool))
+    }
+}
+
+/// The path that an installed program prints.
+fn ask(program: &Path, arguments: &[&str]) -> Option<PathBuf> {
+    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+/// Where a command is on the `PATH`.
+pub(super) fn installed(command: &str) -> Option<PathBuf> {
+    let found = which::which_global(command).ok().filter(|_| !command.contains('/'));
+    std::path::absolute(found?).ok()
+}
+
+/// Whether a command is that of a toolchain, installed or not.
+pub(super) fn is_known(command: &str) -> bool {
+    Tool::ALL.iter().any(|tool| tool.facts().1.contains(&command))
+}
+
+/// The installed program that a command stands for.
+pub(super) fn program(command: &str) -> Result<PathBuf> {
+    if let Some(tool) = Tool::called(command) {
+        return tool.path();
+    }
+    let found = installed(command).ok_or_else(|| {
+        Error::input(format!("there is no program `{command}`"))
+            .remedy("install it, or correct the command")
+    })?;
+    let is_python =
+        command.strip_prefix("python").is_some_and(|v| !v.contains(char::is_alphabetic));
+    Ok(is_python.then(|| Tool::Python.behind(&found)).flatten().unwrap_or(found))
+}
+
+/// A bot's or a build's launch, with the variables that make runtimes behave.
+pub(super) fn launch(argv: Vec<OsString>, dir: &Path) -> Launch {
+    let fixed = [
+        // A forgotten flush is no fault, and the bot's folder stays clean.
+        ("PYTHONUNBUFFERED", "1"),
+        ("PYTHONDONTWRITEBYTECODE", "1"),
+        // Sets are visited in the same order each time, so games can be played again.
+        ("PYTHONHASHSEED", "0"),
+        ("LC_ALL", "C.UTF-8"),
+    ];
+    let mut env: Vec<_> = fixed.iter().map(|&(key, value)| (key.into(), value.into())).collect();
+    // Packages that the user installed are found under a home folder, and the bot's is empty.
+    let homes =
+        [("PYTHONUSERBASE", ".local"), ("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")];
+    for (key, usual) in homes {
+        let value = env::var_os(key).or_else(|| Some(dirs::home_dir()?.join(usual).into()));
+        env.extend(value.map(|value| (key.into(), value)));
+    }
+    Launch { argv, dir: dir.into(), env }
+}
+
+pub(super) fn builtin(bot: Builtin) -> Result<Launch> {
+    let referee = env::current_exe()
+        .map_err(|error| Error::host(format!("cannot find the referee's own program: {error}")))?;
+    let argv = vec![referee.into(), "bot".into(), bot.name().into()];
+    Ok(Launch { argv, dir: "/".into(), env: Vec::new() })
+}

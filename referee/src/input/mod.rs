@@ -1,0 +1,41 @@
+//! Reading files as people write them.
+
+mod paths;
+mod toml_file;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+pub(crate) use self::paths::{entries, find, name_of};
+pub(crate) use self::toml_file::{Strings, TomlFile, Word};
+use crate::error::{Error, Result};
+
+/// The text of a file of at most `limit_mib` MiB.
+pub(crate) fn read_text(path: &Path, limit_mib: u64) -> Result<String> {
+    let limit = limit_mib << 20;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(Error::reading(path))?;
+    if bytes.len() as u64 > limit {
+        return Err(Error::input(format!("the file is larger than {limit_mib} MiB"))
+            .at(path.display())
+            .remedy("check that it is the file that you meant"));
+    }
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if damaged {
+        let line = text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0) + 1;
+        return Err(Error::input("the file is not UTF-8 text")
+            .at(format!("{}:{line}", path.display()))
+            .remedy("save it as UTF-8"));
+    }
+    Ok(text.into_owned())
+}
+
+/// What two spellings of a name share when only letter case or the encoding of accents differs.
+pub(crate) fn folded(name: &str) -> String {
+    name.trim().nfc().flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,93 @@
+//! Games to look at: those of a run, or those saved in a file.
+
+use std::path::{Path, PathBuf};
+
+use rules::{Record, Seat};
+
+use super::bot_logs::read_bot_log;
+use super::saved::read_saved;
+use super::{Manifest, RunFolder};
+use crate::console;
+use crate::error::{Error, Result};
+
+pub(crate) enum Archive {
+    Run(RunFolder, Box<Manifest>),
+    Saved(PathBuf, Vec<Record>),
+}
+
+impl Archive {
+    /// The games at `path`, or else those of the latest run.
+    pub(crate) fn open(path: Option<&Path>) -> Result<Archive> {
+        match (path.map_or_else(RunFolder::latest, RunFolder::find), path) {
+            (Ok(folder), _) => Manifest::read(&folder).map(|m| Archive::Run(folder, Box::new(m))),
+            (Err(_), Some(file)) if file.exists() && !file.is_dir() => {
+                Ok(Archive::Saved(file.to_owned(), read_saved(file)?))
+            }
+            (Err(error), _) => Err(error),
+        }
+    }
+
+    pub(crate) fn is_one_saved_game(&self) -> bool {
+        matches!(self, Archive::Saved(_, records) if records.len() == 1)
+    }
+
+    pub(crate) fn names(&self) -> Vec<&str> {
+        match self {
+            Archive::Run(_, manifest) => manifest.entrants.iter().map(|e| &*e.name).collect(),
+            Archive::Saved(_, records) => {
+                records.iter().flat_map(|record| &record.players.0).map(String::as_str).collect()
+            }
+        }
+    }
+
+    /// The command that lists these games.
+    pub(crate) fn command(&self) -> String {
+        let path = match self {
+            Archive::Run(folder, _) => folder.path(),
+            Archive::Saved(path, _) => path,
+        };
+        format!("referee replay {}", console::quoted(path))
+    }
+
+    pub(crate) fn how_to_list(&self) -> String {
+        format!("to list the games: {}", self.command())
+    }
+
+    /// Hands over each game that counts, with the place where it is stored.
+    pub(crate) fn each(&self, mut each: impl FnMut(&str, Record) -> Result<()>) -> Result<()> {
+        match self {
+            Archive::Run(folder, _) => {
+                let log = folder.games();
+                folder.counted(|line, record| each(&format!("{}:{line}", log.display()), record))
+            }
+            Archive::Saved(path, records) => {
+                records.iter().try_for_each(|record| each(&path.to_string_lossy(), record.clone()))
+            }
+        }
+    }
+
+    /// Judges a record again, and checks that it belongs to its run.
+    pub(crate) fn verify(&self, record: &Record) -> Result<(), String> {
+        record.verify()?;
+        let Archive::Run(_, manifest) = self else { return Ok(()) };
+        if (record.rules, record.seed) != (manifest.settings.rules, manifest.settings.seed) {
+            return Err("its rules or seed are not the run's".into());
+        }
+        for (name, version) in record.players.0.iter().zip(&record.versions.0) {
+            if !manifest.entrants.iter().any(|e| (&e.name, &e.version) == (name, version)) {
+                return Err(format!("this version of {name} is not an entrant of the run"));
+            }
+        }
+        Ok(())
+    }
+
+    /// What the bot in `seat` printed, if anything.
+    pub(crate) fn bot_log(&self, record: &Record, seat: Seat) -> Result<Option<String>> {
+        match (self, &record.logs[seat]) {
+            (_, None) => Ok(None),
+            (Archive::Run(folder, _), Some(span)) => read_bot_log(folder, span).map(Some),
+            (Archive::Saved(..), Some(_)) => Err(Error::input("a saved game has no logs")
+                .remedy("replay the game from its run's folder")),
+        }
+    }
+}

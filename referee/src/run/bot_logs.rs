@@ -1,0 +1,48 @@
+//! `logs/`: what the bots printed. Each has one file, so a large run makes few files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use rules::{LogSpan, Record, Seat, derive_seed};
+
+use super::RunFolder;
+use super::folder::slug;
+use crate::error::{Error, Result};
+
+/// More than the arena keeps of one bot in one game.
+const LONGEST: u64 = 1 << 20;
+
+/// Adds a bot's output in one game to its file, under a heading, and says where it is.
+pub(super) fn append(
+    folder: &RunFolder,
+    record: &Record,
+    seat: Seat,
+    log: &[u8],
+) -> Result<LogSpan> {
+    let (name, opponent) = (&record.players[seat], &record.players[seat.other()]);
+    // Names that differ only in letter case or punctuation must not share a file.
+    let file = format!("{}-{:06x}.log", slug(name), derive_seed(0, &[name]) >> 40);
+    let path = folder.logs().join(&file);
+    let heading = format!("=== game {}, as player {seat} against {opponent} ===\n", record.id);
+    let ending: &[u8] = if log.ends_with(b"\n") { b"" } else { b"\n" };
+    let write = || -> io::Result<u64> {
+        fs::create_dir_all(folder.logs())?;
+        let mut out = File::options().create(true).append(true).open(&path)?;
+        let start = out.metadata()?.len();
+        out.write_all(&[heading.as_bytes(), log, ending].concat())?;
+        Ok(start + heading.len() as u64)
+    };
+    Ok(LogSpan { offset: write().map_err(Error::writing(&path))?, bytes: log.len() as u64, file })
+}
+
+pub(super) fn read_bot_log(folder: &RunFolder, span: &LogSpan) -> Result<String> {
+    let path = folder.logs().join(Path::new(&span.file).file_name().unwrap_or_default());
+    let mut bytes = Vec::new();
+    let read = File::open(&path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(span.offset))?;
+        file.take(span.bytes.min(LONGEST)).read_to_end(&mut bytes)
+    });
+    read.map_err(Error::reading(&path))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

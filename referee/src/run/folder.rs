@@ -1,0 +1,148 @@
+//! Where runs are kept, and how one is found or claimed.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Kind, Result, did_you_mean};
+use crate::input;
+
+const RUNS: &str = "runs";
+const MANIFEST: &str = "run.json";
+const GAMES: &str = "games.jsonl";
+const LOCK: &str = "referee.lock";
+
+/// Where a command wants its run.
+pub(crate) enum Destination {
+    /// In this folder, resuming any run that it holds.
+    Resume(PathBuf),
+    /// In this folder if there is none yet, else in a numbered one beside it.
+    Beside(PathBuf),
+}
+
+impl Destination {
+    /// The usual folder of a run called `name`.
+    pub(crate) fn usual(name: &str) -> PathBuf {
+        Path::new(RUNS).join(name)
+    }
+
+    /// `out` if it was given, else a new folder called after two players.
+    pub(crate) fn for_two(out: Option<PathBuf>, [a, b]: [&str; 2]) -> Destination {
+        let name = format!("{}-vs-{}", slug(a), slug(b));
+        out.map_or_else(|| Destination::Beside(Destination::usual(&name)), Destination::Resume)
+    }
+}
+
+/// The start of a name, as part of a file's name that needs no quoting.
+pub(super) fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty());
+    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(24).collect();
+    if slug.is_empty() { "bot".into() } else { slug }
+}
+
+/// Whether `path` is a run's folder, or a `runs` folder with nothing but folders in it.
+pub(crate) fn holds_runs(path: &Path) -> bool {
+    let only_folders = || {
+        let is_own = |entry: &PathBuf| entry.is_dir() || input::name_of(entry).starts_with('.');
+        input::entries(path).is_ok_and(|entries| entries.iter().all(is_own))
+    };
+    let has = |name| path.join(name).exists();
+    has(LOCK) || (has(MANIFEST) && has(GAMES)) || (path.ends_with(RUNS) && only_folders())
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RunFolder(PathBuf);
+
+impl RunFolder {
+    /// The run at `path`, which may also be one of its files, or its name under `runs/`.
+    pub(crate) fn find(path: &Path) -> Result<RunFolder> {
+        let is_own_file = path.ends_with(GAMES) || path.ends_with(MANIFEST);
+        let parent = path.parent().filter(|_| is_own_file).map(Path::to_owned);
+        let by_name = (!path.is_file()).then(|| Path::new(RUNS).join(path));
+        let mut places = [Some(path.to_owned()), parent, by_name].into_iter().flatten();
+        places.find(|place| place.join(MANIFEST).is_file()).map(RunFolder).ok_or_else(|| {
+            let error = Error::input(format!("there is no run at {}", path.display()));
+            let known = RunFolder::all().map(|run| run.0.display().to_string());
+            let guess = did_you_mean(&path.to_string_lossy(), known);
+            error.remedy(guess.unwrap_or(format!("name a folder that has a {MANIFEST}")))
+        })
+    }
+
+    /// The run under `runs/` in which a game was recorded last.
+    pub(crate) fn latest() -> Result<RunFolder> {
+        let written = |run: &RunFolder| {
+            run.games().metadata().ok().filter(|log| log.len() > 0)?.modified().ok()
+        };
+        let latest = RunFolder::all().filter_map(|run| Some((written(&run)?, run)));
+        latest.max_by_key(|(time, _)| *time).map(|(_, run)| run).ok_or_else(|| {
+            Error::input(format!("there is no game under {RUNS}/ in this folder")).remedy(
+                "name a run's folder or a saved game, or play one: referee play random reference",
+            )
+        })
+    }
+
+    fn all() -> impl Iterator<Item = RunFolder> {
+        let entries = input::entries(Path::new(RUNS)).unwrap_or_default();
+        entries.into_iter().map(RunFolder).filter(|run| run.manifest().is_file())
+    }
+
+    /// Makes the folder if need be, and keeps other referees out while the file stays open.
+    pub(super) fn claim(destination: Destination) -> Result<(RunFolder, File)> {
+        let folder = match destination {
+            Destination::Resume(path) => {
+                fs::create_dir_all(&path).map(|()| path.clone()).map_err(unusable(&path))
+            }
+            Destination::Beside(path) => make_beside(&path).map_err(unusable(&path)),
+        }?;
+        let path = folder.join(LOCK);
+        let lock = File::create(&path).map_err(unusable(&path))?;
+        match lock.try_lock() {
+            Ok(()) => Ok((RunFolder(folder), lock)),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::input(format!("another referee is playing {}", folder.display()))
+                    .remedy("wait for it, stop it, or choose another folder with --out")
+                    .remedy("`referee standings` and `referee replay` can read the run meanwhile"))
+            }
+            Err(TryLockError::Error(error)) => {
+                Err(Error::host(format!("cannot lock {}: {error}", path.display()))
+                    .remedy("choose a folder on another disk with --out"))
+            }
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(super) fn manifest(&self) -> PathBuf {
+        self.0.join(MANIFEST)
+    }
+
+    pub(crate) fn games(&self) -> PathBuf {
+        self.0.join(GAMES)
+    }
+
+    pub(super) fn logs(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+}
+
+fn make_beside(path: &Path) -> std::io::Result<PathBuf> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let (mut next, mut number) = (path.to_owned(), 1);
+    loop {
+        match fs::create_dir(&next) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            made => return made.map(|()| next),
+        }
+        next = path.with_file_name(format!("{}-{number}", input::name_of(path)));
+    }
+}
+
+/// A place where no run can be kept is bad input, but a full disk is the host's failure.
+fn unusable(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| match Error::writing(path)(error) {
+        full if full.remedy.is_some() => full,
+        other => Error { kind: Kind::Input, ..other }.remedy("choose another folder with --out"),
+    }
+}

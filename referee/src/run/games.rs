@@ -1,0 +1,128 @@
+//! `games.jsonl`: read a line at a time, and only ever appended to.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rules::Record;
+use serde::Deserialize;
+
+use super::{RunFolder, too_new};
+use crate::error::{Error, Result};
+
+/// Well over the longest record, which is 4,096 moves with 1 KiB of `info` each.
+const LINE_LIMIT_MIB: u64 = 16;
+/// A killed referee loses no game. A power cut loses at most those since the last sync.
+const SYNC_EVERY: Duration = Duration::from_secs(1);
+
+/// Where the whole lines of a log end.
+#[derive(Clone, Copy, Default)]
+pub(super) struct End {
+    offset: u64,
+    lacks_newline: bool,
+}
+
+impl RunFolder {
+    /// Hands over every record with its line's number. A torn last line is an unfinished game.
+    pub(super) fn scan(&self, mut each: impl FnMut(usize, Record) -> Result<()>) -> Result<End> {
+        let path = self.games();
+        let mut reader = match File::open(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(End::default()),
+            opened => BufReader::with_capacity(1 << 16, opened.map_err(Error::reading(&path))?),
+        };
+        let (mut end, mut line) = (End::default(), Vec::new());
+        for number in 1.. {
+            line.clear();
+            let read = reader.by_ref().take(LINE_LIMIT_MIB << 20).read_until(b'\n', &mut line);
+            let length = read.map_err(Error::reading(&path))? as u64;
+            let is_last = !line.ends_with(b"\n") && length < LINE_LIMIT_MIB << 20;
+            match parse(&line) {
+                _ if length == 0 => break,
+                Ok(record) => record.map_or(Ok(()), |record| each(number, record))?,
+                Err(_) if is_last => break,
+                Err(error) => return Err(error.at(format!("{}:{number}", path.display()))),
+            }
+            end = End { offset: end.offset + length, lacks_newline: is_last };
+        }
+        Ok(end)
+    }
+
+    /// Hands over the records that count, which is the last of each id, with their lines' numbers.
+    pub(super) fn counted(&self, mut each: impl FnMut(usize, Record) -> Result<()>) -> Result<()> {
+        let mut last = HashMap::new();
+        self.scan(|number, record| Ok(_ = last.insert(record.id, number)))?;
+        self.scan(|number, record| match last.get(&record.id) {
+            Some(&counted) if counted == number => each(number, record),
+            _ => Ok(()),
+        })
+        .map(drop)
+    }
+}
+
+/// The game on a line; `None` if the line is empty or of another type.
+fn parse(line: &[u8]) -> Result<Option<Record>> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        #[serde(rename = "type")]
+        kind: String,
+        format: Option<u64>,
+    }
+    let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line).trim_ascii();
+    let damaged = |error: serde_json::Error| {
+        let cause = error.to_string().replace("at line 1 column", "at column");
+        Error::input(format!("a line of the log is damaged: {cause}"))
+            .remedy("restore the line from a copy, or delete it and its game will be played again")
+    };
+    // What the referee itself wrote needs no second look.
+    if !line.starts_with(br#"{"type":"game","format":1,"#) {
+        if line.is_empty() {
+            return Ok(None);
+        }
+        match serde_json::from_slice(line).map_err(damaged)? {
+            Envelope { kind, .. } if !kind.eq_ignore_ascii_case("game") => return Ok(None),
+            Envelope { format: Some(format), .. } if format > rules::FORMAT.into() => {
+                return Err(too_new(format));
+            }
+            _ => {}
+        }
+    }
+    serde_json::from_slice(line).map(Some).map_err(damaged)
+}
+
+pub(super) struct Appender {
+    path: PathBuf,
+    file: File,
+    synced: Instant,
+}
+
+impl Appender {
+    /// Opens the log at the `end` that a scan found, dropping any torn line after it.
+    pub(super) fn open(folder: &RunFolder, end: End) -> Result<Appender> {
+        let path = folder.games();
+        let open = || {
+            let mut file = File::options().create(true).append(true).open(&path)?;
+            if file.metadata()?.len() > end.offset {
+                file.set_len(end.offset)?;
+            }
+            file.write_all(if end.lacks_newline { b"\n" } else { b"" })?;
+            Ok(file)
+        };
+        let file = open().map_err(Error::writing(&path))?;
+        Ok(Appender { path, file, synced: Instant::now() })
+    }
+
+    pub(super) fn append(&mut self, record: &Record) -> Result<()> {
+        let mut line = serde_json::to_vec(record).expect("a record is plain data");
+        line.push(b'\n');
+        self.file.write_all(&line).map_err(Error::writing(&self.path))?;
+        if self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { Ok(()) }
+    }
+
+    pub(super) fn sync(&mut self) -> Result<()> {
+        self.file.sync_data().map_err(Error::writing(&self.path))?;
+        self.synced = Instant::now();
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! `run.json`: the settings in force and the entrants.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tournaments::Tournament;
+
+use super::{RunFolder, too_new};
+use crate::entrant::{Entry, Field, Skipped};
+use crate::error::{Error, Result};
+use crate::input;
+use crate::settings::{Schedule, Settings};
+
+const LIMIT_MIB: u64 = 64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    format: u32,
+    /// The version of the referee that last wrote it.
+    referee: String,
+    pub(crate) name: String,
+    pub(crate) settings: Settings,
+    /// In a game or match, A and then B.
+    pub(crate) entrants: Vec<Entry>,
+    #[serde(default)]
+    pub(crate) skipped: Vec<Skipped>,
+}
+
+impl Manifest {
+    /// A run is called after its entrants unless it has a `name`.
+    pub(crate) fn new(name: Option<String>, settings: Settings, field: &Field) -> Manifest {
+        let entrants: Vec<_> = field.entrants.iter().map(|e| e.entry.clone()).collect();
+        let names = || entrants.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>();
+        Manifest {
+            format: rules::FORMAT,
+            referee: env!("CARGO_PKG_VERSION").into(),
+            name: name.unwrap_or_else(|| names().join(" against ")),
+            settings,
+            entrants,
+            skipped: field.skipped.clone(),
+        }
+    }
+
+    pub(crate) fn read(folder: &RunFolder) -> Result<Manifest> {
+        let path = folder.manifest();
+        let text = input::read_text(&path, LIMIT_MIB)?;
+        let damaged = |cause: String, line: usize| {
+            Error::input(format!("the run's settings are damaged: {cause}"))
+                .at(format!("{}:{line}", path.display()))
+                .remedy("restore the file from a copy, or start another run with --fresh or --out")
+        };
+        let unreadable = |error: serde_json::Error| damaged(error.to_string(), error.line());
+        let format = serde_json::from_str::<Value>(&text).map_err(unreadable)?["format"].as_u64();
+        if let Some(format) = format.filter(|&format| format > rules::FORMAT.into()) {
+            return Err(too_new(format).at(path.display()));
+        }
+        let manifest: Manifest = serde_json::from_str(&text).map_err(unreadable)?;
+        manifest.settings.check_size(manifest.entrants.len()).map_err(|e| damaged(e.cause, 1))?;
+        Ok(manifest)
+    }
+
+    /// Replaces the file in one step, so that it is never seen half written.
+    pub(super) fn write(&self, folder: &RunFolder) -> Result<()> {
+        let path = folder.manifest();
+        let draft = path.with_extension("json.new");
+        let text = serde_json::to_string_pretty(self).expect("a manifest is plain data") + "\n";
+        File::create(&draft)
+            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
+            .and_then(|()| fs::rename(&draft, &path))
+            .map_err(Error::writing(&path))
+    }
+
+    /// A and B, in a game or match.
+    pub(crate) fn sides(&self) -> [&str; 2] {
+        [0, 1].map(|side| self.entrants[side].name.as_str())
+    }
+
+    pub(crate) fn tournament(&self) -> Option<Tournament> {
+        let Schedule::Tournament { qualifier, playoff } = &self.settings.schedule else {
+            return None;
+        };
+        let names = self.entrants.iter().map(|entry| entry.name.clone()).collect();
+        Some(Tournament::new(names, self.settings.seed, qualifier.format.clone(), playoff.format))
+    }
+
+    /// What would make games played under this manifest differ from those under `stored`.
+    pub(super) fn changes_from(&self, stored: &Manifest) -> Vec<String> {
+        let (before, now) = (flat(&stored.settings), flat(&self.settings));
+        if before["command"] != now["command"] {
+            return vec![format!("it holds a run of `referee {}`", before["command"])];
+        }
+        let mut changes = differences(&before, &now, |key, before, now| {
+            let [before, now] = [before, now].map(|value| value.map_or("not set", String::as_str));
+            format!("{key} was {before}, and is now {now}")
+        });
+        let versions = |manifest: &Manifest| {
+            manifest.entrants.iter().map(|e| (e.name.clone(), e.version.clone())).collect()
+        };
+        changes.extend(differences(
+            &versions(stored),
+            &versions(self),
+            |name, before, now| match (before, now) {
+                (None, _) => format!("{name} is new"),
+                (_, None) => format!("{name} is gone"),
+                _ => format!("the files or the command of {name} have changed"),
+            },
+        ));
+        changes
+    }
+}
+
+type Flat = BTreeMap<String, String>;
+
+fn differences(
+    before: &Flat,
+    now: &Flat,
+    describe: impl Fn(&str, Option<&String>, Option<&String>) -> String,
+) -> Vec<String> {
+    let keys = before.keys().chain(now.keys().filter(|key| !before.contains_key(*key)));
+    let changed = keys.filter(|key| before.get(*key) != now.get(*key));
+    changed.map(|key| describe(key, before.get(key), now.get(key))).collect()
+}
+
+/// Every setting, under a key such as `limits.time_ms`.
+fn flat(settings: &Settings) -> Flat {
+    let mut flat = Flat::new();
+    let mut open = vec![(String::new(), serde_json::json!(settings))];
+    while let Some((key, value)) = open.pop() {
+        match value {
+            Value::Object(members) => {
+                let dot = if key.is_empty() { "" } else { "." };
+                open.extend(members.into_iter().map(|(k, v)| (format!("{key}{dot}{k}"), v)));
+            }
+            Value::String(text) => _ = flat.insert(key, text),
+            other => _ = flat.insert(key, other.to_string()),
+        }
+    }
+    flat
+}

@@ -1,0 +1,26 @@
+//! The run folder: `run.json`, `games.jsonl` and `logs/`. The log of games is the only state.
+
+mod archive;
+mod bot_logs;
+mod folder;
+mod games;
+mod ledger;
+mod manifest;
+mod saved;
+mod session;
+
+pub(crate) use self::archive::Archive;
+pub(crate) use self::folder::{Destination, RunFolder, holds_runs};
+pub(crate) use self::ledger::Ledger;
+pub(crate) use self::manifest::Manifest;
+pub(crate) use self::session::Session;
+
+use crate::error::Error;
+
+fn too_new(format: u64) -> Error {
+    Error::input(format!(
+        "this is format {format}, and this referee reads format {}",
+        rules::FORMAT
+    ))
+    .remedy("install a newer referee")
+}

@@ -1,0 +1,105 @@
+//! What a run is played under: as flags and files give it, and as it is checked and stored.
+
+mod file;
+mod game;
+mod limits;
+mod time;
+
+use arena::Limits;
+use rules::{Move, Pairing, Rules, Stage};
+use serde::{Deserialize, Serialize};
+use tournaments::{Fixture, Playoff, Qualifier, match_fixtures};
+
+pub(crate) use self::file::TournamentFile;
+pub(crate) use self::game::{GameOptions, check_opening, read_moves};
+pub(crate) use self::limits::LimitOptions;
+pub(crate) use self::time::Millis;
+use crate::error::{Error, Result};
+
+/// The most games that one run may hold.
+const GAME_LIMIT: u32 = 10_000_000;
+
+/// All that decides a run's games, besides its entrants.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub(crate) seed: u64,
+    pub(crate) rules: Rules,
+    pub(crate) limits: Limits,
+    #[serde(flatten)]
+    pub(crate) schedule: Schedule,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "kebab-case")]
+pub(crate) enum Schedule {
+    Play { opening: usize },
+    Match { games: u32, opening: usize },
+    Tournament { qualifier: Staged<Qualifier>, playoff: Staged<Playoff> },
+}
+
+/// A stage's format, with the terms of its games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Staged<T> {
+    #[serde(flatten)]
+    pub(crate) format: T,
+    pub(crate) opening: usize,
+    /// The stage's own per-move limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) time_ms: Option<u32>,
+}
+
+impl Settings {
+    /// Checks that so many entrants make a run, and not an endless one.
+    pub(crate) fn check_size(&self, entrants: usize) -> Result<()> {
+        if entrants < 2 {
+            return Err(Error::input(format!("a run needs 2 entrants or more, not {entrants}")));
+        }
+        let games = match &self.schedule {
+            Schedule::Play { .. } => 1,
+            Schedule::Match { games, .. } => u128::from(*games),
+            Schedule::Tournament { qualifier, playoff } => {
+                let pairs = u128::from(qualifier.format.pairs) * (entrants as u128 - 1);
+                entrants as u128 * (pairs + 2 * u128::from(playoff.format.pairs))
+            }
+        };
+        if games > GAME_LIMIT.into() {
+            return Err(Error::input(format!("the run would have more than {GAME_LIMIT} games"))
+                .remedy("play fewer pairs or games"));
+        }
+        Ok(())
+    }
+
+    /// Every game between A and B, in a run of `play` or `match`.
+    pub(crate) fn fixtures<'a>(
+        &self,
+        names: [&'a str; 2],
+    ) -> impl Iterator<Item = Fixture<'a>> + use<'a> {
+        let (stage, games) = match self.schedule {
+            Schedule::Match { games, .. } => (Stage::Match, games),
+            _ => (Stage::Play, 1),
+        };
+        let staged =
+            move |game: Fixture<'a>| Fixture { pairing: Pairing { stage, ..game.pairing }, ..game };
+        match_fixtures(names, games.div_ceil(2)).take(games as usize).map(staged)
+    }
+
+    /// The opening and the limits of one game.
+    pub(crate) fn terms(&self, fixture: &Fixture<'_>) -> (Vec<Move>, Limits) {
+        let (plies, time_ms) = match (&self.schedule, fixture.pairing.stage) {
+            (Schedule::Play { opening } | Schedule::Match { opening, .. }, _) => (*opening, None),
+            (Schedule::Tournament { qualifier: stage, .. }, Stage::Qualifier) => {
+                (stage.opening, stage.time_ms)
+            }
+            (Schedule::Tournament { playoff, .. }, _) => (playoff.opening, playoff.time_ms),
+        };
+        let time_ms = time_ms.unwrap_or(self.limits.time_ms);
+        let time_ms = if fixture.lightning { (time_ms / 4).max(1) } else { time_ms };
+        let opening = self.rules.opening(plies, fixture.pairing.opening_seed(self.seed));
+        (opening, Limits { time_ms, ..self.limits })
+    }
+}
+
+/// A seed for a run that was given none. It is short enough to type, and exact in any JSON reader.
+pub(crate) fn random_seed() -> u64 {
+    rand::random_range(0..1 << 31)
+}

@@ -1,0 +1,77 @@
+//! Lengths of time as people write them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, de};
+
+const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// A whole number of milliseconds, up to a day.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Millis(pub(crate) u32);
+
+impl FromStr for Millis {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Millis, String> {
+        let plain = text.to_lowercase().replace(char::is_whitespace, "");
+        let time = match plain.parse() {
+            Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+            Err(_) => humantime::parse_duration(&plain).ok(),
+        };
+        let wrong = |why| format!("`{text}` is {why}, expected 500ms, 2s or a number of seconds");
+        let time = time.ok_or_else(|| wrong("not a time"))?;
+        if time > LONGEST {
+            return Err(wrong("more than a day"));
+        }
+        Ok(Millis((time.as_secs_f64() * 1000.0).round() as u32))
+    }
+}
+
+impl<'de> Deserialize<'de> for Millis {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Millis, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "this is not a time, expected \"500ms\", \"2s\" or a number")]
+        enum Written {
+            Seconds(f64),
+            Text(String),
+        }
+        let text = match Written::deserialize(deserializer)? {
+            Written::Seconds(seconds) => seconds.to_string(),
+            Written::Text(text) => text,
+        };
+        text.parse().map_err(de::Error::custom)
+    }
+}
+
+impl fmt::Display for Millis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            ms @ ..1000 => write!(f, "{ms} ms"),
+            ms => write!(f, "{} s", f64::from(ms) / 1000.0),
+        }
+    }
+}
+
+/// A time that something must be done in, so at least a millisecond.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Millis")]
+pub(crate) struct Allowance(pub(crate) u32);
+
+impl TryFrom<Millis> for Allowance {
+    type Error = String;
+
+    fn try_from(Millis(ms): Millis) -> Result<Allowance, String> {
+        (ms > 0).then_some(Allowance(ms)).ok_or("that leaves no time, expected 1ms or more".into())
+    }
+}
+
+impl FromStr for Allowance {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Allowance, String> {
+        text.parse::<Millis>()?.try_into()
+    }
+}

@@ -1,0 +1,64 @@
+//! Sharing games or builds among several tables, each on a thread of its own.
+
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+
+use arena::{Stop, Table};
+
+use crate::error::{Error, Kind, Result};
+
+/// How many results may wait for the calling thread, for each table.
+const BACKLOG: usize = 16;
+
+#[derive(Clone)]
+pub(crate) struct Tables {
+    jobs: usize,
+    pub(crate) stop: Stop,
+}
+
+impl Tables {
+    /// `jobs` tables, or one for each physical core.
+    pub(crate) fn new(jobs: Option<u16>, stop: Stop) -> Tables {
+        let cores = || num_cpus::get_physical().min(num_cpus::get());
+        Tables { jobs: jobs.map_or_else(cores, usize::from), stop }
+    }
+
+    /// Does `work` for every item, and hands each result to `done` on the calling thread.
+    ///
+    /// The first error stops every table. What they had finished by then is still handed over.
+    pub(crate) fn share<I, T: Send>(
+        &self,
+        items: impl Iterator<Item = I> + Send,
+        work: impl Fn(&mut Table, I) -> Result<T> + Sync,
+        mut done: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let jobs = self.jobs.min(items.size_hint().1.unwrap_or(usize::MAX));
+        let items = Mutex::new(items);
+        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        thread::scope(|scope| {
+            let (results, inbox) = mpsc::sync_channel(BACKLOG * jobs);
+            let serve = |results: mpsc::SyncSender<T>| {
+                let mut table = Table::new(&self.stop)?;
+                while let Some(item) = next() {
+                    if results.send(work(&mut table, item)?).is_err() {
+                        break;
+                    }
+                }
+                Ok(())
+            };
+            let spawn = |results| {
+                let table = move || serve(results).inspect_err(|_| self.stop.raise());
+                thread::Builder::new().spawn_scoped(scope, table).inspect_err(|_| self.stop.raise())
+            };
+            let threads: Vec<_> = std::iter::repeat_n(results, jobs).map(spawn).collect();
+            let handed = inbox.into_iter().try_for_each(&mut done);
+            let handed = handed.inspect_err(|_| self.stop.raise());
+            let served = threads.into_iter().map(|thread| {
+                let thread = thread.map_err(|e| Error::host(format!("cannot start a thread: {e}")));
+                thread?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            let errors = [handed].into_iter().chain(served).filter_map(Result::err);
+            errors.min_by_key(|error| error.kind == Kind::Interrupted).map_or(Ok(()), Err)
+        })
+    }
+}

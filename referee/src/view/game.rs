@@ -1,0 +1,102 @@
+//! One game in words: its heading, its moves and its result.
+
+use rules::text::{excerpt, printable, printable_lines};
+use rules::{BySeat, Game, Ply, Reason, Record, Rules, Seat};
+
+use super::board::{draw, style_of, symbol_of};
+use super::grid::Grid;
+use crate::console::{self, BOLD, DIM};
+use crate::settings::Millis;
+
+/// "X ada", in the seat's colour.
+pub(super) fn player(players: BySeat<&str>, seat: Seat) -> String {
+    let style = style_of(seat);
+    format!("{style}{}{style:#} {}", symbol_of(seat), printable(players[seat]))
+}
+
+pub(super) fn heading(players: BySeat<&str>, rules: Rules, time_ms: u32) -> String {
+    let [first, second] = Seat::BOTH.map(|seat| player(players, seat));
+    format!("{first} against {second}: {rules}, {} a move\n", Millis(time_ms))
+}
+
+pub(super) fn names(record: &Record) -> BySeat<&str> {
+    record.players.each_ref().map(String::as_str)
+}
+
+pub(super) fn record_heading(record: &Record) -> String {
+    let (id, stage) = (printable(record.id.as_str()), record.stage);
+    let title = format!("{BOLD}Game {id}{BOLD:#} ({stage}, round {})\n", record.round);
+    title + &heading(names(record), record.rules, record.time_ms)
+}
+
+/// The line for move `number`, counted from 1.
+pub(super) fn move_line(
+    game: &Game,
+    number: usize,
+    mover: &str,
+    ply: &Ply,
+    is_given: bool,
+) -> String {
+    let mut notes: Vec<_> = ply.ms.iter().map(|ms| format!("{ms:.1} ms")).collect();
+    notes.extend(is_given.then(|| "opening".into()));
+    notes.extend(ply.info.iter().map(|info| excerpt(info.get())));
+    let notes = if notes.is_empty() {
+        String::new()
+    } else {
+        format!("  {DIM}{}{DIM:#}", notes.join("  "))
+    };
+    format!("{number:>3}. {mover} plays {}{notes}\n", game.notation(ply.played))
+}
+
+pub(super) fn recorded_move(record: &Record, game: &Game, index: usize) -> String {
+    let mover = player(names(record), record.seat_of(index));
+    move_line(game, index + 1, &mover, &record.moves[index], index < record.opening)
+}
+
+/// Who won and why, with the evidence of any forfeit.
+pub(super) fn result_text(record: &Record) -> String {
+    let ending = record.result.ending();
+    let moves = console::count(record.moves.len(), "move");
+    let headline = match (ending.winner.map(|seat| player(names(record), seat)), ending.reason) {
+        (Some(winner), Reason::Line) => format!("{winner} wins with a line after {moves}."),
+        (Some(winner), reason) => format!("{winner} wins by forfeit ({reason})."),
+        (None, _) if ending.is_draw() => format!("Draw: the board is full after {moves}."),
+        (None, reason) => format!("Both forfeit ({reason})."),
+    };
+    let detail = printable_lines(&record.result.detail);
+    [headline, detail]
+        .iter()
+        .filter(|text| !text.is_empty())
+        .map(|text| format!("{text}\n"))
+        .collect()
+}
+
+/// A record's moves as far as `game` has come, then the board, then the result if it is the end.
+pub(crate) fn game_text(record: &Record, game: &Game) -> String {
+    let plies = game.moves().len();
+    let moves: String = (0..plies).map(|index| recorded_move(record, game, index)).collect();
+    let last = match record.moves.len() {
+        all if all == plies => result_text(record),
+        all => format!("After {plies} of {all} moves.\n"),
+    };
+    format!("{}{moves}\n{}\n{last}", record_heading(record), draw(game))
+}
+
+pub(crate) fn list_grid() -> Grid {
+    Grid::new(["Id", "Stage", ">Round", "First", "Second", "Winner", "Reason", ">Moves"])
+}
+
+pub(crate) fn list_row(record: &Record) -> [String; 8] {
+    let ending = record.result.ending();
+    let [first, second] = record.players.0.clone();
+    [
+        record.id.to_string(),
+        record.stage.to_string(),
+        record.round.to_string(),
+        first,
+        second,
+        ending.winner.map(|seat| record.players[seat].clone()).unwrap_or_default(),
+        ending.reason.to_string(),
+        record.moves.len().to_string(),
+    ]
+}

@@ -1,0 +1,156 @@
+//! Tables, and pages of them, for a terminal, a spreadsheet or Markdown.
+
+use rules::text::{printable, printable_lines};
+use tabled::builder::Builder;
+use tabled::settings::object::Columns;
+use tabled::settings::{Alignment, Padding, Style};
+
+use crate::console::{self, BOLD};
+use crate::error::Result;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Table,
+    Json,
+    Csv,
+    Markdown,
+}
+
+pub(crate) struct Grid {
+    /// Each with whether its column holds numbers.
+    headings: Vec<(String, bool)>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Grid {
+    /// A heading that starts with `>` is that of a column of numbers.
+    pub(super) fn new<S: AsRef<str>>(headings: impl IntoIterator<Item = S>) -> Grid {
+        let heading = |text: S| match text.as_ref().strip_prefix('>') {
+            Some(rest) => (rest.to_owned(), true),
+            None => (text.as_ref().to_owned(), false),
+        };
+        Grid { headings: headings.into_iter().map(heading).collect(), rows: Vec::new() }
+    }
+
+    pub(crate) fn push(&mut self, row: impl IntoIterator<Item = String>) {
+        self.rows.push(row.into_iter().map(|cell| printable(&cell)).collect());
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    fn builder(&self, escape: impl Fn(&str) -> String) -> Builder {
+        let mut builder = Builder::new();
+        builder.push_record(self.headings.iter().map(|(heading, _)| heading));
+        for row in &self.rows {
+            builder.push_record(row.iter().map(|cell| escape(cell)));
+        }
+        builder
+    }
+
+    pub(super) fn text(&self) -> String {
+        let mut table = self.builder(str::to_owned).build();
+        table.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
+        for (column, _) in self.headings.iter().enumerate().filter(|(_, (_, numbers))| *numbers) {
+            table.modify(Columns::one(column), Alignment::right());
+        }
+        table.to_string().lines().map(|line| format!("{}\n", line.trim_end())).collect()
+    }
+
+    fn markdown(&self) -> String {
+        self.builder(escape_markdown).build().with(Style::markdown()).to_string() + "\n"
+    }
+
+    fn csv(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let key = |(heading, _): &(String, bool)| heading.to_lowercase().replace('-', "");
+        let rows = self.rows.iter().map(|row| row.iter().map(|cell| defuse(cell)).collect());
+        for row in [self.headings.iter().map(key).collect::<Vec<_>>()].into_iter().chain(rows) {
+            writer.write_record(row).expect("every row has a cell for each heading");
+        }
+        String::from_utf8_lossy(&writer.into_inner().expect("a Vec takes any write")).into_owned()
+    }
+}
+
+/// Keeps a spreadsheet from reading a cell as a formula.
+fn defuse(cell: &str) -> String {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{cell}", if is_formula { "'" } else { "" })
+}
+
+fn escape_markdown(text: &str) -> String {
+    let escape = |c| "\\`*_[]<>|~&#!$@".contains(c).then_some('\\').into_iter().chain([c]);
+    text.chars().flat_map(escape).collect()
+}
+
+enum Part {
+    Heading(String),
+    Text(String),
+    Verbatim(String),
+    Grid(Grid),
+}
+
+/// Headings, text and tables. A spreadsheet gets only the first table.
+#[derive(Default)]
+pub(crate) struct Page(Vec<Part>);
+
+impl Page {
+    pub(super) fn heading(&mut self, text: &str) {
+        self.0.push(Part::Heading(printable(text)));
+    }
+
+    pub(crate) fn text(&mut self, text: &str) {
+        self.0.push(Part::Text(printable_lines(text)));
+    }
+
+    /// Text whose lines and spaces matter, such as a compiler's.
+    pub(super) fn verbatim(&mut self, text: &str) {
+        self.0.push(Part::Verbatim(printable_lines(text)));
+    }
+
+    pub(crate) fn grid(&mut self, grid: Grid) {
+        self.0.push(Part::Grid(grid));
+    }
+
+    pub(crate) fn print(&self, format: Format) -> Result<()> {
+        let text = match format {
+            Format::Csv => {
+                let csv = |part: &Part| if let Part::Grid(g) = part { Some(g.csv()) } else { None };
+                self.0.iter().find_map(csv).unwrap_or_default()
+            }
+            Format::Markdown => self.0.iter().map(Part::markdown).collect::<Vec<_>>().join("\n"),
+            Format::Table | Format::Json => {
+                let mut text = String::new();
+                let mut is_open = true;
+                for part in &self.0 {
+                    text += if is_open { "" } else { "\n" };
+                    text += &part.terminal();
+                    is_open = matches!(part, Part::Heading(_));
+                }
+                text
+            }
+        };
+        console::print(&text)
+    }
+}
+
+impl Part {
+    fn terminal(&self) -> String {
+        match self {
+            Part::Heading(text) => format!("{BOLD}{text}{BOLD:#}\n"),
+            Part::Text(text) | Part::Verbatim(text) => format!("{text}\n"),
+            Part::Grid(grid) => grid.text(),
+        }
+    }
+
+    fn markdown(&self) -> String {
+        match self {
+            Part::Heading(text) => format!("## {}\n", escape_markdown(text)),
+            Part::Text(text) => escape_markdown(text).replace('\n', "  \n") + "\n",
+            Part::Verbatim(text) => text.lines().map(|line| format!("    {line}\n")).collect(),
+            Part::Grid(grid) => grid.markdown(),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! A game shown as it is played, and the dialogue with any person who plays in it.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use arena::{Audience, Choice};
+use rules::text::printable;
+use rules::{BySeat, Game, Ply, Record};
+use tokio::sync::mpsc;
+
+use super::board::draw;
+use super::game::{heading, move_line, player, result_text};
+use crate::console;
+use crate::error::Result;
+use crate::settings::Settings;
+
+/// A typed line is cut after this many bytes.
+const LONGEST_LINE: u64 = 4096;
+
+pub(crate) struct Live<'a> {
+    players: BySeat<&'a str>,
+    screen: Screen,
+    /// What is typed, if a person plays.
+    keyboard: Option<mpsc::Receiver<String>>,
+    /// The number of moves before each move that a person made.
+    undo_points: Vec<usize>,
+    /// How many lines of a board lie below the last move's line, to be drawn over.
+    drawn: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Screen {
+    Output,
+    /// Standard output is kept for JSON.
+    Aside,
+    None,
+}
+
+impl<'a> Live<'a> {
+    pub(crate) fn new(players: BySeat<&'a str>, has_human: bool, is_json: bool) -> Live<'a> {
+        let screen = match (is_json, has_human) {
+            (false, _) => Screen::Output,
+            (true, true) => Screen::Aside,
+            (true, false) => Screen::None,
+        };
+        let keyboard = has_human.then(keyboard);
+        Live { players, screen, keyboard, undo_points: Vec::new(), drawn: 0 }
+    }
+
+    pub(crate) fn begin(&mut self, settings: &Settings, start: &Game) -> Result<()> {
+        let mut text = heading(self.players, settings.rules, settings.limits.time_ms);
+        if !start.moves().is_empty() {
+            let moves: Vec<_> =
+                start.moves().iter().map(|&played| start.notation(played)).collect();
+            text += &format!("Opening: {}\n", moves.join(" "));
+        }
+        self.show(&text)
+    }
+
+    pub(crate) fn end(&mut self, record: &Record) -> Result<()> {
+        let board = record.replay().map(|game| draw(&game)).unwrap_or_default();
+        self.show(&format!("\n{board}\n{}", result_text(record)))
+    }
+
+    fn show(&mut self, text: &str) -> Result<()> {
+        let text = match std::mem::take(&mut self.drawn) {
+            0 => text.to_owned(),
+            lines => format!("\x1b[{lines}F\x1b[J{text}"),
+        };
+        match self.screen {
+            Screen::Output => return console::print(&text),
+            Screen::Aside => console::aside(&text),
+            Screen::None => {}
+        }
+        Ok(())
+    }
+
+    /// A screen that fails must not stop the game; [`Live::end`] reports it.
+    fn tell(&mut self, text: &str) {
+        let _ = self.show(text);
+    }
+}
+
+impl Audience for Live<'_> {
+    fn moved(&mut self, game: &Game, ply: &Ply) {
+        let mover = player(self.players, game.mover().other());
+        self.tell(&move_line(game, game.moves().len(), &mover, ply, false));
+        let can_redraw = self.screen == Screen::Output && self.keyboard.is_none();
+        if let Some((width, height)) = console::styled_terminal_size().filter(|_| can_redraw) {
+            let board = format!("\n{}", draw(game));
+            let plain = anstream::adapter::strip_str(&board).to_string();
+            if plain.lines().count() < height && plain.lines().all(|line| line.len() < width) {
+                self.tell(&board);
+                self.drawn = plain.lines().count();
+            }
+        }
+    }
+
+    async fn choose(&mut self, game: &Game) -> Choice {
+        self.tell(&format!("\n{}\n", draw(game)));
+        loop {
+            let mover = player(self.players, game.mover());
+            self.tell(&format!("{mover}, type {}, undo or quit: ", game.typing_hint()));
+            let Some(keyboard) = &mut self.keyboard else { return Choice::Quit };
+            let line = keyboard.recv().await;
+            if line.is_none() || !io::stdin().is_terminal() {
+                self.tell(&format!("{}\n", printable(line.as_deref().unwrap_or_default())));
+            }
+            match line.as_deref().unwrap_or("quit").to_lowercase().as_str() {
+                "" => {}
+                "q" | "quit" | "exit" => return Choice::Quit,
+                "u" | "undo" => match self.undo_points.pop() {
+                    Some(plies) => return Choice::Rewind(plies),
+                    None => self.tell("There is no move to take back.\n"),
+                },
+                typed => match game.read_typed(typed) {
+                    Ok(played) => {
+                        self.undo_points.push(game.moves().len());
+                        return Choice::Play(played);
+                    }
+                    Err(why) => self.tell(&format!("Try again: {why}.\n")),
+                },
+            }
+        }
+    }
+}
+
+/// Reads on a thread of its own, so that Ctrl-C and the opponent's output are still attended to.
+fn keyboard() -> mpsc::Receiver<String> {
+    let (lines, keyboard) = mpsc::channel(1);
+    std::thread::spawn(move || {
+        let mut line = Vec::new();
+        while let Ok(1..) = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line) {
+            let text = encoding_rs::UTF_8.decode(&line).0.trim().to_owned();
+            if lines.blocking_send(text).is_err() {
+                return;
+            }
+            line.clear();
+        }
+    });
+    keyboard
+}

@@ -1,0 +1,18 @@
+//! Everything that is shown: tables, boards, progress.
+
+mod board;
+mod duel;
+mod game;
+mod grid;
+mod live;
+mod progress;
+mod report;
+mod standings;
+mod stepper;
+
+pub(crate) use self::game::{game_text, list_grid, list_row};
+pub(crate) use self::grid::{Format, Page};
+pub(crate) use self::live::Live;
+pub(crate) use self::progress::Progress;
+pub(crate) use self::report::print_run;
+pub(crate) use self::stepper::step_through;

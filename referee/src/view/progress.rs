@@ -1,0 +1,57 @@
+//! How far the builds or games have come: a bar on a terminal, else an occasional line.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use crate::console;
+
+const LINE_EVERY: Duration = Duration::from_secs(30);
+
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    noun: &'static str,
+    last_line: Cell<Instant>,
+}
+
+impl Progress {
+    pub(crate) fn of_builds(total: usize) -> Progress {
+        Progress::new("Preparing", "bots", 0, total)
+    }
+
+    pub(crate) fn of_games(stage: &'static str, played: usize, remaining: usize) -> Progress {
+        Progress::new(stage, "games", played, played + remaining)
+    }
+
+    fn new(stage: &'static str, noun: &'static str, done: usize, total: usize) -> Progress {
+        let template = format!("{stage} {{wide_bar}} {{human_pos}}/{{human_len}} {noun}{{left}} ");
+        let left = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+            if state.pos() > done as u64 {
+                let _ = write!(out, ", {} left", HumanDuration(state.eta()));
+            }
+        };
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        let bar = ProgressBar::new(total as u64).with_style(style.with_key("left", left));
+        let bar = bar.with_position(done as u64);
+        bar.reset_eta();
+        bar.enable_steady_tick(Duration::from_millis(500));
+        Progress { bar, noun, last_line: Cell::new(Instant::now()) }
+    }
+
+    pub(crate) fn advance(&self) {
+        self.bar.inc(1);
+        if self.bar.is_hidden() && self.last_line.get().elapsed() >= LINE_EVERY {
+            self.last_line.set(Instant::now());
+            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
+            let left = HumanDuration(self.bar.eta());
+            console::note(&format!("{done} of {total} {} done, {left} left", self.noun));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

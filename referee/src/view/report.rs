@@ -1,0 +1,111 @@
+//! The result of a whole run, and the parts that every kind of run has.
+
+use std::collections::BTreeMap;
+
+use rules::Reason;
+use tournaments::{Tally, Variety};
+
+use super::grid::{Format, Grid, Page};
+use super::{duel, standings};
+use crate::console;
+use crate::error::Result;
+use crate::run::{Ledger, Manifest, RunFolder};
+use crate::settings::Millis;
+
+/// Fewer games than this say nothing about draws or repeats.
+const ENOUGH_GAMES: usize = 4;
+
+pub(super) const TALLY_HEADINGS: [&str; 6] =
+    [">Played", ">Wins", ">Draws", ">Losses", ">Forfeits", ">Points"];
+
+/// A run as far as it has been played.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub(super) folder: &'a RunFolder,
+    pub(super) manifest: &'a Manifest,
+    pub(super) ledger: &'a Ledger,
+}
+
+pub(crate) fn print_run(
+    folder: &RunFolder,
+    manifest: &Manifest,
+    ledger: &Ledger,
+    format: Format,
+) -> Result<()> {
+    let run = Run { folder, manifest, ledger };
+    match manifest.tournament() {
+        Some(tournament) => standings::print(run, &tournament.standings(&ledger.results), format),
+        None => duel::print(run, format),
+    }?;
+    run.warn_of_sameness();
+    Ok(())
+}
+
+pub(super) fn tally_cells(tally: &Tally) -> impl Iterator<Item = String> {
+    let counts = [tally.played, tally.wins, tally.draws, tally.losses, tally.forfeits];
+    counts.map(|count| count.to_string()).into_iter().chain([format!("{:.1}", tally.points)])
+}
+
+impl Run<'_> {
+    /// A page that starts with the run's name and terms.
+    pub(super) fn page(self, played: usize, remaining: usize) -> Page {
+        let settings = &self.manifest.settings;
+        let games = match remaining {
+            0 => console::count(played, "game"),
+            _ => format!("unfinished, {played} of {} games played", played + remaining),
+        };
+        let time = Millis(settings.limits.time_ms);
+        let mut page = Page::default();
+        page.heading(&self.manifest.name);
+        page.text(&format!("{}, {time} a move, seed {}, {games}", settings.rules, settings.seed));
+        page
+    }
+
+    /// Adds each bot's forfeits by reason, and the evidence of one for each reason.
+    pub(super) fn add_forfeits<'a>(
+        self,
+        page: &mut Page,
+        bots: impl Iterator<Item = (&'a str, &'a BTreeMap<Reason, u32>)>,
+    ) {
+        let mut grid = Grid::new(["Name", "Reason", ">Games", "Example"]);
+        let mut details = Vec::new();
+        for (name, reasons) in bots {
+            for (&reason, games) in reasons {
+                let example = self.ledger.example(name, reason);
+                let id = example.map(|example| example.id.to_string()).unwrap_or_default();
+                grid.push([name.into(), reason.to_string(), games.to_string(), id]);
+                let detail = example.map(|example| example.detail.as_str());
+                details.extend(detail.filter(|detail| !details.contains(detail)));
+            }
+        }
+        if !grid.is_empty() {
+            page.heading("Forfeits");
+            page.grid(grid);
+            page.verbatim(&details.join("\n"));
+            let folder = console::quoted(self.folder.path());
+            page.text(&format!(
+                "To see a game and what its bots printed: referee replay {folder} ID --logs"
+            ));
+        }
+    }
+
+    fn warn_of_sameness(self) {
+        let Variety { played_out, draws, distinct } = self.ledger.results.variety();
+        if played_out < ENOUGH_GAMES {
+            return;
+        }
+        if 2 * draws > played_out {
+            let remedy = self.manifest.settings.rules.remedy_for_draws();
+            console::warn(&format!(
+                "{draws} of the {played_out} games that were played out are draws, \
+                 so they say little about strength\n{remedy}"
+            ));
+        }
+        if 2 * distinct <= played_out {
+            console::warn(&format!(
+                "the same games were repeated: only {distinct} of the {played_out} that were \
+                 played out are different\nstart each pair from more random moves, as with --opening 4"
+            ));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Stepping through a recorded game with the keys.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use arena::Stop;
+use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use rules::{Game, Record};
+
+use super::board::draw;
+use super::game::{record_heading, recorded_move, result_text};
+use crate::console::{self, DIM};
+use crate::error::{Error, Result};
+
+const KEYS: &str = "←/→ step   ↑/↓ ten moves   Home/End   q quit";
+
+/// Shows a game of legal moves, starting after `ply` of them, until the user leaves.
+pub(crate) fn step_through(record: &Record, mut ply: usize, stop: &Stop) -> Result<()> {
+    let broken = |error| Error::host(format!("cannot use the terminal: {error}"));
+    let screen = FullScreen::enter().map_err(broken)?;
+    let last = record.moves.len();
+    loop {
+        screen.show(&frame(record, ply)).map_err(broken)?;
+        while !event::poll(Duration::from_millis(200)).map_err(broken)? {
+            if stop.is_raised() {
+                return Err(Error::interrupted());
+            }
+        }
+        let key = match event::read().map_err(broken)? {
+            Event::Key(key) if key.kind != KeyEventKind::Release => key,
+            _ => continue,
+        };
+        ply = match key.code {
+            KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => {
+                return Err(Error::interrupted());
+            }
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => break,
+            KeyCode::Right | KeyCode::Enter | KeyCode::Char(' ' | 'l' | 'n') => ply + 1,
+            KeyCode::Left | KeyCode::Backspace | KeyCode::Char('h' | 'p') => ply.saturating_sub(1),
+            KeyCode::Down | KeyCode::PageDown | KeyCode::Char('j') => ply + 10,
+            KeyCode::Up | KeyCode::PageUp | KeyCode::Char('k') => ply.saturating_sub(10),
+            KeyCode::Home | KeyCode::Char('g') => 0,
+            KeyCode::End | KeyCode::Char('G') => last,
+            _ => ply,
+        }
+        .min(last);
+    }
+    drop(screen);
+    console::print(&(record_heading(record) + &result_text(record)))
+}
+
+fn frame(record: &Record, ply: usize) -> String {
+    let moves = record.moves[..ply].iter().map(|ply| ply.played);
+    let game = Game::after(record.rules, moves).expect("the record was replayed before");
+    let last = record.moves.len();
+    let played =
+        ply.checked_sub(1).map_or("\n".into(), |index| recorded_move(record, &game, index));
+    let result = if ply == last { result_text(record) } else { String::new() };
+    let (heading, board) = (record_heading(record), draw(&game));
+    format!("{heading}Move {ply} of {last}   {DIM}{KEYS}{DIM:#}\n\n{board}\n{played}{result}")
+}
+
+/// The terminal in raw mode on its alternate screen, until this is dropped.
+struct FullScreen;
+
+impl FullScreen {
+    fn enter() -> io::Result<FullScreen> {
+        terminal::enable_raw_mode()?;
+        let screen = FullScreen;
+        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
+        Ok(screen)
+    }
+
+    fn show(&self, text: &str) -> io::Result<()> {
+        execute!(io::stdout(), cursor::MoveTo(0, 0), Clear(ClearType::FromCursorDown))?;
+        let mut out = anstream::stdout().lock();
+        out.write_all(text.trim_end().replace('\n', "\r\n").as_bytes())?;
+        out.flush()
+    }
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        let _ = execute!(io::stdout(), cursor::Show, LeaveAlternateScreen);
+        let _ = terminal::disable_raw_mode();
+    }
+}

@@ -1,0 +1,110 @@
+//! A bot that follows a script, so that tests can stage any behaviour with only Rust installed.
+//!
+//! Each argument is `EVENT:ACTION` or `EVENT:ACTION=TEXT`. The events are `launch`, `start`, `turn`,
+//! `turn2` (its own second turn, and so on), `end` and `eof`. An event with no action gets what a
+//! good bot would do. In the text, `ROW` and `COL` stand for the first legal move, `PLY` for the
+//! turn's ply, and `LINE` for the whole message. Nothing that it does lasts over two minutes.
+
+#![allow(unsafe_code)]
+
+use std::io::{self, BufRead, Write};
+use std::process::{self, Command};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+const LIFETIME: Duration = Duration::from_secs(120);
+
+unsafe extern "C" {
+    fn close(descriptor: i32) -> i32;
+    fn signal(number: i32, handler: usize) -> usize;
+    fn setsid() -> i32;
+}
+
+fn main() {
+    let script: Vec<String> = env::args().skip(1).collect();
+    let perform = |events: &[&str], usual: &str, line: &str| {
+        let of = |event: &&str| {
+            let actions = script.iter().filter_map(|word| word.strip_prefix(&format!("{event}:")));
+            Some(actions.collect::<Vec<_>>()).filter(|actions| !actions.is_empty())
+        };
+        for action in events.iter().find_map(of).unwrap_or(vec![usual]) {
+            act(action, line, &script);
+        }
+    };
+    perform(&["launch"], "nothing", "");
+    let mut turns = 0;
+    for line in io::stdin().lock().lines().map_while(Result::ok) {
+        if line.starts_with(r#"{"type":"start""#) {
+            perform(&["start"], "ready", &line);
+        } else if line.starts_with(r#"{"type":"turn""#) {
+            turns += 1;
+            perform(&[&format!("turn{turns}"), "turn"], "move", &line);
+        } else {
+            perform(&["end"], "nothing", &line);
+        }
+    }
+    perform(&["eof"], "nothing", "");
+}
+
+fn act(action: &str, line: &str, script: &[String]) {
+    let (verb, text) = action.split_once('=').unwrap_or((action, ""));
+    let number = || text.parse::<usize>().expect("the action takes a number");
+    let millis = || Duration::from_millis(number() as u64);
+    match verb {
+        "nothing" => {}
+        "ready" => put("{\"ready\":true}\n"),
+        "move" => put(&fill("{\"row\":ROW,\"col\":COL}\n", line)),
+        "say" => put(&(fill(text, line) + "\n")),
+        "put" => put(&fill(text, line)),
+        "bytes" => _ = io::stdout().write_all(b"\xff\xfe\x00\x80\n"),
+        "pad" => put(&" ".repeat(number())),
+        "err" => _ = writeln!(io::stderr(), "{}", fill(text, line)),
+        "flood" => _ = io::stderr().write_all("0123456789abcde\n".repeat(number() / 16).as_bytes()),
+        "chatter" => until(LIFETIME, || put("still thinking\n")),
+        "sleep" => thread::sleep(millis()),
+        "hang" => thread::sleep(LIFETIME),
+        "exit" => process::exit(number() as i32),
+        "abort" => process::abort(),
+        // SAFETY: these calls take plain numbers, and touch no memory.
+        "close" => _ = unsafe { close(number() as i32) },
+        // SAFETY: as above; the handler 1 means that the signal is ignored.
+        "ignore" => _ = unsafe { signal(number() as i32, 1) },
+        // SAFETY: as above.
+        "detach" => _ = unsafe { setsid() },
+        "child" => spawn(text, script),
+        _ => panic!("unknown action `{action}`"),
+    }
+}
+
+/// Starts a copy of itself that does `actions` at launch, with the same streams and the same tag.
+#[expect(clippy::zombie_processes)]
+fn spawn(actions: &str, script: &[String]) {
+    let mut child = Command::new(env::args().next().expect("it has a name"));
+    child.args(script.iter().filter(|word| word.starts_with("tag:")));
+    child.args(actions.split(',').map(|action| format!("launch:{action}"))).arg("launch:exit=0");
+    child.spawn().expect("the child starts");
+}
+
+fn until(limit: Duration, mut step: impl FnMut()) {
+    let started = Instant::now();
+    while started.elapsed() < limit {
+        step();
+    }
+}
+
+fn put(text: &str) {
+    let mut out = io::stdout();
+    if out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_err() {
+        process::exit(0);
+    }
+}
+
+fn fill(text: &str, line: &str) -> String {
+    let after = |text: &'_ str, key| text.split_once(key).map_or("", |(_, rest)| rest).to_owned();
+    let digits = |text: String| text.chars().take_while(char::is_ascii_digit).collect::<String>();
+    let legal = after(line, "\"legal\":");
+    text.replace("ROW", &digits(after(&legal, "\"row\":")))
+        .replace("COL", &digits(after(&legal, "\"col\":")))
+        .replace("PLY", &digits(after(line, "\"ply\":")))
+        .replace("LINE", line)
+}

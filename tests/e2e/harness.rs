@@ -1,0 +1,218 @@
+//! A folder to work in, the referee to run there, and scripted bots.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub(crate) const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+/// Long enough that only a hang reaches it, however busy the machine is.
+const PATIENCE: Duration = Duration::from_secs(100);
+
+pub(crate) struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub(crate) fn new() -> Desk {
+        let desk = Desk(tempfile::tempdir().unwrap());
+        fs::create_dir(desk.path(".tmp")).unwrap();
+        desk
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Desk {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into_owned()
+    }
+
+    /// The names in a folder, in order.
+    pub(crate) fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
+        let mut names: Vec<_> = entries.map(|e| e.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Any program, set up to work at this desk.
+    pub(crate) fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).stdin(Stdio::null());
+        command.env("REFEREE_CACHE", self.path(".cache")).env("TMPDIR", self.path(".tmp"));
+        command.env_remove("CLICOLOR_FORCE").stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// The referee with these arguments, which are split as a shell would split them.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(REFEREE);
+        command.args(shell_words::split(arguments).unwrap());
+        command
+    }
+
+    pub(crate) fn start(&self, arguments: &str) -> Child {
+        self.command(arguments).spawn().unwrap()
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Outcome {
+        Outcome::of(self.start(arguments))
+    }
+
+    pub(crate) fn run_typing(&self, arguments: &str, typed: &str) -> Outcome {
+        let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
+        Outcome::of(child)
+    }
+
+    pub(crate) fn json(&self, arguments: &str) -> Value {
+        self.run(&format!("{arguments} --format json")).json()
+    }
+
+    /// The command line of a bot that follows `script`; see `tests/bots/puppet.rs`.
+    pub(crate) fn puppet_command(&self, script: &[&str]) -> String {
+        let start = [puppet().to_str().unwrap().to_owned(), self.tag()];
+        shell_words::join(start.iter().map(String::as_str).chain(script.iter().copied()))
+    }
+
+    /// The same, as one argument of the referee or one value in a TOML file.
+    pub(crate) fn puppet(&self, script: &[&str]) -> String {
+        format!("\"{}\"", self.puppet_command(script).replace('\\', "\\\\").replace('"', "\\\""))
+    }
+
+    /// Writes `t.toml`, with `settings` and then a `[[bots]]` for each name and command.
+    pub(crate) fn tournament(&self, settings: &str, bots: &[(&str, &str)]) -> &Desk {
+        let section = |(name, run): &(&str, &str)| {
+            format!(
+                "[[bots]]\nname = {name:?}\nrun = {}\n",
+                match run.starts_with('"') {
+                    true => run.to_string(),
+                    false => format!("{run:?}"),
+                }
+            )
+        };
+        self.write(
+            "t.toml",
+            format!("{settings}\n{}", bots.iter().map(section).collect::<String>()),
+        )
+    }
+
+    /// The whole lines of a run's log.
+    pub(crate) fn games(&self, run: &str) -> Vec<Value> {
+        let log = self.read(&format!("{run}/games.jsonl"));
+        let lines = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+        lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    fn tag(&self) -> String {
+        format!("tag:x{}", self.0.path().file_name().unwrap().to_str().unwrap())
+    }
+
+    /// The ids of this desk's puppets that are still running.
+    pub(crate) fn puppets_running(&self) -> Vec<String> {
+        let is_ours = |entry: &fs::DirEntry| {
+            let line = fs::read_to_string(entry.path().join("cmdline")).unwrap_or_default();
+            line.split('\0').any(|word| word == self.tag())
+        };
+        let ours = fs::read_dir("/proc").unwrap().flatten().filter(is_ours);
+        ours.map(|entry| entry.file_name().into_string().unwrap()).collect()
+    }
+
+    /// Whether no bot is running and no scratch folder is left.
+    pub(crate) fn is_tidy(&self) -> bool {
+        self.puppets_running().is_empty() && self.list(".tmp").is_empty()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    pub(crate) status: Option<i32>,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+impl Outcome {
+    pub(crate) fn of(child: Child) -> Outcome {
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+        assert!(!err.contains("panicked at referee"), "{err}");
+        Outcome { status: output.status.code(), out, err }
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(self) -> Outcome {
+        assert_eq!(self.status, Some(0), "{}{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn json(self) -> Value {
+        serde_json::from_str(&self.ok().out).unwrap()
+    }
+
+    /// Checks the status, and that standard error says each of `phrases`.
+    #[track_caller]
+    pub(crate) fn fails(self, status: i32, phrases: &[&str]) {
+        assert_eq!(self.status, Some(status), "{}{}", self.out, self.err);
+        says(&self.err, phrases);
+    }
+}
+
+#[track_caller]
+pub(crate) fn says(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "`{phrase}` is missing from:\n{text}");
+    }
+}
+
+#[track_caller]
+pub(crate) fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub(crate) fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+/// The values of one field in each of a list's objects.
+pub(crate) fn column(list: &Value, field: &str) -> Vec<Value> {
+    list.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
+
+/// A file of this project.
+pub(crate) fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub(crate) fn puppet() -> &'static Path {
+    static BUILT: OnceLock<PathBuf> = OnceLock::new();
+    BUILT.get_or_init(|| compile("puppet"))
+}
+
+/// Compiles a bot of `tests/bots`, unless this or another test process has done so already.
+pub(crate) fn compile(name: &str) -> PathBuf {
+    let source = project(&format!("tests/bots/{name}.rs"));
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let lock = File::create(program.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    let age = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
+    if age(&program) < age(&source) {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2024", "-O", "-Cstrip=symbols", "-o"]).args([&program, &source]);
+        assert!(rustc.status().unwrap().success());
+    }
+    program
+}
