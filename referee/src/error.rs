@@ -94,7 +94,14 @@ impl From<Halt> for Error {
     fn from(halt: Halt) -> Error {
         match halt {
             Halt::Stopped => Error::interrupted(),
-            Halt::Host(error) => Error::host(format!("cannot run bots: {error}")),
+            Halt::Overloaded => Error::host(
+                "this host is too busy for a fair game: three times in a row it stretched a move \
+                 to over ten times its limit",
+            )
+            .remedy("wait until it is quieter, or use fewer --jobs"),
+            Halt::Host(error) => Error::host(format!("cannot run bots: {error}")).remedy(
+                "if the host is short of something, use fewer --jobs; `referee doctor` checks it",
+            ),
         }
     }
 }

@@ -6,6 +6,7 @@ mod entrant;
 mod error;
 mod input;
 mod run;
+mod sandbox;
 mod settings;
 mod signals;
 mod tables;

@@ -3,31 +3,36 @@
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
-use arena::{Stop, Table};
+use arena::{Halt, Sandbox, Stop, Table};
 
 use crate::error::{Error, Kind, Result};
 
 /// How many results may wait for the calling thread, for each table.
 const BACKLOG: usize = 16;
 
-#[derive(Clone)]
+pub(crate) fn physical_cores() -> usize {
+    num_cpus::get_physical().min(num_cpus::get())
+}
+
+/// A game for each physical core, as far as the memory holds two bots for each.
+pub(crate) fn usual_jobs(memory_bytes: u64) -> usize {
+    let room = arena::available_memory().map_or(u64::MAX, |free| free / (2 * memory_bytes));
+    physical_cores().min(room.try_into().unwrap_or(usize::MAX)).max(1)
+}
+
 pub(crate) struct Tables {
-    jobs: usize,
+    pub(crate) jobs: usize,
     pub(crate) stop: Stop,
+    pub(crate) sandbox: Sandbox,
 }
 
 impl Tables {
-    /// `jobs` tables, or one for each physical core.
-    pub(crate) fn new(jobs: Option<u16>, stop: Stop) -> Tables {
-        let cores = || num_cpus::get_physical().min(num_cpus::get());
-        Tables { jobs: jobs.map_or_else(cores, usize::from), stop }
-    }
-
     /// Does `work` for every item, and hands each result to `done` on the calling thread.
     ///
     /// The first error stops every table. What they had finished by then is still handed over.
     pub(crate) fn share<I, T: Send>(
         &self,
+        set_up: fn(&Stop, Sandbox) -> Result<Table, Halt>,
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(&mut Table, I) -> Result<T> + Sync,
         mut done: impl FnMut(T) -> Result<()>,
@@ -38,7 +43,7 @@ impl Tables {
         thread::scope(|scope| {
             let (results, inbox) = mpsc::sync_channel(BACKLOG * jobs);
             let serve = |results: mpsc::SyncSender<T>| {
-                let mut table = Table::new(&self.stop)?;
+                let mut table = set_up(&self.stop, self.sandbox)?;
                 while let Some(item) = next() {
                     if results.send(work(&mut table, item)?).is_err() {
                         break;

@@ -13,11 +13,23 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 const LIFETIME: Duration = Duration::from_secs(120);
+const PROCESS_CLOCK: i32 = 2;
+const THREAD_CLOCK: i32 = 3;
 
 unsafe extern "C" {
     fn close(descriptor: i32) -> i32;
     fn signal(number: i32, handler: usize) -> usize;
     fn setsid() -> i32;
+    fn sched_yield() -> i32;
+    fn clock_gettime(clock: i32, time: &mut [i64; 2]) -> i32;
+    fn mmap(
+        at: usize,
+        length: usize,
+        protection: i32,
+        flags: i32,
+        file: i32,
+        offset: i64,
+    ) -> *mut u8;
 }
 
 fn main() {
@@ -71,18 +83,49 @@ fn act(action: &str, line: &str, script: &[String]) {
         "ignore" => _ = unsafe { signal(number() as i32, 1) },
         // SAFETY: as above.
         "detach" => _ = unsafe { setsid() },
-        "child" => spawn(text, script),
+        "child" => drop(spawn(text, script)),
+        "burn" => burn(millis()),
+        "threads" => {
+            thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| burn(millis() / 4))))
+        }
+        "children" => {
+            let children = [(); 4].map(|()| spawn(&format!("burn={}", number() / 4), script));
+            children.into_iter().for_each(|mut child| _ = child.wait());
+        }
+        "ponder" => drop(thread::spawn(|| until(LIFETIME, || {}))),
+        "nap" => until(LIFETIME, || thread::sleep(Duration::from_micros(1))),
+        // SAFETY: as above.
+        "yield" => until(LIFETIME, || _ = unsafe { sched_yield() }),
+        "cpu" => _ = writeln!(io::stderr(), "cpu {}", cpu_time(PROCESS_CLOCK).as_millis()),
+        "pid" => _ = writeln!(io::stderr(), "pid {}", process::id()),
+        "grab" => _ = std::hint::black_box(vec![1u8; number() << 20].leak()),
+        // SAFETY: the new mapping is shared, anonymous, writable and of this length.
+        "share" => unsafe {
+            mmap(0, number() << 20, 3, 0x21, -1, 0).write_bytes(1, number() << 20)
+        },
         _ => panic!("unknown action `{action}`"),
     }
 }
 
 /// Starts a copy of itself that does `actions` at launch, with the same streams and the same tag.
-#[expect(clippy::zombie_processes)]
-fn spawn(actions: &str, script: &[String]) {
+fn spawn(actions: &str, script: &[String]) -> process::Child {
     let mut child = Command::new(env::args().next().expect("it has a name"));
     child.args(script.iter().filter(|word| word.starts_with("tag:")));
     child.args(actions.split(',').map(|action| format!("launch:{action}"))).arg("launch:exit=0");
-    child.spawn().expect("the child starts");
+    child.spawn().expect("the child starts")
+}
+
+fn cpu_time(clock: i32) -> Duration {
+    let mut time = [0; 2];
+    // SAFETY: on 64-bit Linux this is the layout of a `timespec`.
+    unsafe { clock_gettime(clock, &mut time) };
+    Duration::new(time[0] as u64, time[1] as u32)
+}
+
+/// Computes for this much CPU time, however long that takes.
+fn burn(work: Duration) {
+    let done = cpu_time(THREAD_CLOCK) + work;
+    while cpu_time(THREAD_CLOCK) < done {}
 }
 
 fn until(limit: Duration, mut step: impl FnMut()) {

@@ -6,7 +6,7 @@ const TWO: &str = "[[bots]]\nrun = 'first'\n[[bots]]\nrun = 'random'\n";
 
 #[test]
 fn a_bad_tournament_file_is_refused_at_its_line() {
-    let cases: [(&str, &[&str]); 20] = [
+    let cases: &[(&str, &[&str])] = &[
         ("[limits]\ntme = 1", &["t.toml:2", "unknown key `tme`", "did you mean `time`"]),
         ("\n[limit]", &["t.toml:2", "did you mean `limits`"]),
         ("[limits]\ntime = 'soon'", &["t.toml:2", "not a time", "500ms"]),
@@ -15,6 +15,9 @@ fn a_bad_tournament_file_is_refused_at_its_line() {
         ("[limits]\ntime = 500ms", &["t.toml:2", "not valid TOML", "quotes"]),
         ("[limits]\ntime = 1\nTime = 2", &["t.toml:3", "twice"]),
         ("[limits]\nstrict = 'yes'", &["t.toml:2", "true or false"]),
+        ("[limits]\nmemory = 512", &["t.toml:2", "512MiB"]),
+        ("[limits]\nsandbox = 'on'", &["t.toml:2", "`require`"]),
+        ("[limits]\nallow_read = ['gone']", &["t.toml:2", "`gone`", "does not exist"]),
         ("[game]\nsize = 65", &["t.toml:2", "1 to 64"]),
         ("[game]\nsize = 4\nconnect = 5", &["t.toml:3", "impossible", "between 1 and 4"]),
         ("[game]\nsize = -3", &["t.toml:2", "whole number"]),
@@ -40,7 +43,7 @@ fn a_bad_tournament_file_is_refused_at_its_line() {
 
 #[test]
 fn bad_arguments_are_refused_with_a_remedy() {
-    let cases: [(&str, &[&str]); 20] = [
+    let cases: &[(&str, &[&str])] = &[
         ("play first random --colour red", &["--colour"]),
         ("play first random --size 3", &["a line of 5", "--connect"]),
         ("play first random --rows 0", &["1 to 64 rows"]),

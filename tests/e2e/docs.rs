@@ -39,8 +39,7 @@ fn the_manuals_tournament_file_is_accepted() {
     let manual = page("docs/tournaments.md");
     let file = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     let desk = Desk::new();
-    desk.write("t.toml", file)
-        .write("submissions/ada/bot.toml", format!("run = {}", desk.puppet(&[])));
+    desk.write("t.toml", file).submit("submissions/ada");
     let result = desk.json("tournament t.toml --game tictactoe --time 20ms --margin 60s");
     assert_eq!((&result["name"], &result["finished"]), (&"Autumn final".into(), &true.into()));
 }

@@ -119,11 +119,11 @@ fn a_path_is_not_split_and_a_built_in_wins_over_a_file() {
 #[test]
 fn a_folder_of_submissions_plays_without_those_that_cannot() {
     let desk = Desk::new();
-    let good = format!("run = {}", desk.puppet(&[]));
-    desk.write("class/Zoe\u{308} B/bot.toml", &good).write("class/ada/bot.toml", &good);
+    desk.submit("class/Zoe\u{308} B").submit("class/ada");
     desk.write("class/ada.rs", "does not compile").write("class/essay.pdf", "%PDF");
     desk.write("class/empty/.keep", "").write("class/typo/bot.toml", "run = ");
     desk.write("class/two/a.rs", source()).write("class/two/b.rs", source());
+    desk.write("class/ada/pyvenv.cfg", "home = /usr/bin");
     desk.write("class/README.md", "")
         .write("class/.git/config", "")
         .write("class/__MACOSX/x.rs", "");
@@ -146,14 +146,14 @@ fn a_folder_of_submissions_plays_without_those_that_cannot() {
         ["dangling", "empty", "essay.pdf", "two", "typo"]
     );
     says(&result["skipped"].to_string(), &["folder is empty", "a.rs, b.rs", "bot.toml:1"]);
+    desk.run("tournament class --out class").fails(2, &["holds bots", "--out"]);
     assert_eq!(inside(), result, "its own run folder is not taken for a bot");
 }
 
 #[test]
 fn a_folders_own_tournament_file_is_used() {
     let desk = Desk::new();
-    let good = format!("run = {}", desk.puppet(&[]));
-    desk.write("class/a/bot.toml", &good).write("class/b/bot.toml", &good);
+    desk.submit("class/a").submit("class/b");
     desk.write("class/tournament.toml", "name = 'Cup'\n[limits]\ntime = 60");
     assert_eq!(desk.json("tournament class")["name"], "Cup");
 
@@ -163,4 +163,16 @@ fn a_folders_own_tournament_file_is_used() {
     let mut names = column(&result["standings"], "name");
     names.sort_by_key(ToString::to_string);
     assert_eq!(names, ["a", "a-2", "c"]);
+}
+
+#[test]
+fn a_refusal_to_resume_names_the_file_that_changed() {
+    let desk = Desk::new();
+    desk.submit("ada");
+    let resume = || desk.run(&format!("match ada first --games 2 --out r {AMPLE}"));
+    resume().ok();
+    desk.write("ada/debug.log", "A log is no part of a bot.");
+    resume().ok();
+    desk.write("ada/book.txt", "");
+    resume().fails(2, &["ada: book.txt was written"]);
 }

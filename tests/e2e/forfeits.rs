@@ -45,6 +45,9 @@ cases! {
         => "timeout", ["no newline"];
     a_python_dict: ["turn2:say={'row': 5, 'col': 5}"], BRIEF
         => "timeout", ["printed `{'row': 5, 'col': 5}`", "not valid JSON"];
+    a_bare_pair: ["turn2:say=[5, 5]"], BRIEF => "timeout", [r#"not a move such as {"row":0,"col":"#];
+    a_reply_over_several_lines: ["turn2:say={\n\"row\":5,\"col\":5\n}"], BRIEF => "timeout", ["on one line"];
+    a_reply_on_standard_error: [r#"turn2:err={"row":5,"col":5}"#], BRIEF => "timeout", ["on standard error"];
     an_answer_to_another_turn: [r#"turn2:say={"row":ROW,"col":COL,"ply":77}"#], BRIEF
         => "timeout", [r#""ply" is not this turn's"#];
     never_reading_a_turn_larger_than_a_pipe: ["start:ready", "start:hang"], "--size 64 --time 1s"
@@ -75,8 +78,16 @@ cases! {
     dying_of_a_signal: ["turn2:abort"], AMPLE => "crash", ["SIGABRT", "move #"];
     closing_its_output: ["turn2:close=1", "turn2:hang"], AMPLE => "crash", ["closed its output"];
     closing_its_input: ["turn1:close=0", "turn1:move"], AMPLE => "crash", ["move #"];
-    leaving_a_child_that_holds_its_output: ["turn2:child=hang", "turn2:exit=1"], AMPLE
+    leaving_a_child_that_holds_its_output: ["turn2:child=hang", "turn2:exit=1"], "--time 60s --sandbox off"
         => "crash", ["status 1"];
+
+    taking_too_much_memory: ["turn2:grab=200", "turn2:hang"], "--memory 64MiB --time 60s"
+        => "memory", ["limit of 64 MiB", "move #"];
+    sharing_too_much_memory: ["turn2:share=200", "turn2:hang"], "--memory 64MiB --time 60s" => "memory", [];
+    too_much_memory_at_launch: ["launch:grab=200", "launch:hang"], "--memory 64MiB --startup 60s --sandbox off"
+        => "memory", ["ready"];
+    too_much_memory_among_children: ["turn2:child=grab=40,hang", "turn2:grab=40", "turn2:hang"], "--memory 64MiB --time 60s --sandbox off"
+        => "memory", [];
 
     exiting_at_launch: ["launch:err=no module named numpy", "launch:exit=1"], AMPLE
         => "no-start", ["status 1", "ready", "no module named numpy"];

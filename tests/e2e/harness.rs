@@ -13,11 +13,19 @@ pub(crate) const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
 /// Long enough that only a hang reaches it, however busy the machine is.
 const PATIENCE: Duration = Duration::from_secs(100);
 
-pub(crate) struct Desk(tempfile::TempDir);
+/// What to do without, for the best tier of this host and for the basic one.
+pub(crate) const TIERS: [&str; 2] = ["", "namespaces"];
+
+pub(crate) struct Desk(tempfile::TempDir, &'static str);
 
 impl Desk {
     pub(crate) fn new() -> Desk {
-        let desk = Desk(tempfile::tempdir().unwrap());
+        Desk::without("")
+    }
+
+    /// A desk on a host that lacks these layers of the sandbox.
+    pub(crate) fn without(layers: &'static str) -> Desk {
+        let desk = Desk(tempfile::tempdir().unwrap(), layers);
         fs::create_dir(desk.path(".tmp")).unwrap();
         desk
     }
@@ -49,6 +57,7 @@ impl Desk {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env("REFEREE_CACHE", self.path(".cache")).env("TMPDIR", self.path(".tmp"));
+        command.env("REFEREE_WITHOUT", self.1);
         command.env_remove("CLICOLOR_FORCE").stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -76,6 +85,27 @@ impl Desk {
 
     pub(crate) fn json(&self, arguments: &str) -> Value {
         self.run(&format!("{arguments} --format json")).json()
+    }
+
+    /// Makes `folder` a bot that plays the first legal move.
+    pub(crate) fn submit(&self, folder: &str) -> &Desk {
+        // With no run bit, so that it is run from a copy, and never from a file still being written.
+        self.write(&format!("{folder}/player"), fs::read(puppet()).unwrap());
+        self.write(&format!("{folder}/bot.toml"), "run = './player'")
+    }
+
+    /// The best tier of the sandbox here.
+    pub(crate) fn tier(&self) -> String {
+        self.json("doctor")["tier"].as_str().unwrap().to_owned()
+    }
+
+    /// What the bot in a seat, from 0, printed in one game of a run.
+    pub(crate) fn log(&self, run: &str, game: &Value, seat: usize) -> String {
+        let span = &game["logs"][seat];
+        let file = self.read(&format!("{run}/logs/{}", span["file"].as_str().unwrap_or_default()));
+        let [offset, bytes] =
+            ["offset", "bytes"].map(|key| span[key].as_u64().unwrap_or(0) as usize);
+        file[offset..][..bytes].to_owned()
     }
 
     /// The command line of a bot that follows `script`; see `tests/bots/puppet.rs`.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Desk, column, project, says};
+use crate::harness::{Desk, Outcome, TIERS, column, project, says};
 
 const AMPLE: &str = "--game tictactoe --time 60s --startup 60s";
 
@@ -17,7 +17,10 @@ fn windows(text: &str) -> String {
 #[test]
 #[ignore = "needs Python, Node.js, Java, Racket, and C and C++ compilers"]
 fn a_class_of_every_language_and_several_mistakes_is_ranked() {
-    let desk = Desk::new();
+    TIERS.into_iter().for_each(|without| rank_a_class(&Desk::without(without)));
+}
+
+fn rank_a_class(desk: &Desk) {
     let good = [
         ("Zoë Müller.py", "bot.py"),
         ("José Ñ.js", "bot.js"),
@@ -58,11 +61,34 @@ fn bots_of_several_files_run() {
         source("Bot.java").replace("BufferedReader input", "Help.help(); BufferedReader input")
     );
     let script = format!("#!/opt/elsewhere/python3\n{}", source("bot.py")).replace('\n', "\r\n");
-    let layouts: [(&str, &[(&str, &str)]); 7] = [
+    let layouts: [(&str, &[(&str, &str)]); 10] = [
         ("a.py", &[("a.py", "import helper"), ("helper.py", &source("bot.py"))]),
         (
             "'python3 a/b.py --fast'",
             &[("a/b.py", "import helper"), ("a/helper.py", &source("bot.py"))],
+        ),
+        (
+            "a",
+            &[
+                ("a/player.py", &format!("import game\n{}", source("bot.py"))),
+                ("a/game.py", "if __name__ == '__main__':\n    pass"),
+            ],
+        ),
+        (
+            "a",
+            &[
+                ("a/main.c", &uses_helper),
+                ("a/inc/help.h", "void help(void);"),
+                ("a/help.c", "void help(void) {}"),
+                ("a/tests/t.c", "#include <unity.h>"),
+            ],
+        ),
+        (
+            "a",
+            &[
+                ("a/Cargo.toml", "[package]\nname = 'a'\nedition = '2021'"),
+                ("a/src/main.rs", &source("bot.rs")),
+            ],
         ),
         ("script", &[("script", &script)]),
         (
@@ -95,12 +121,121 @@ fn bots_of_several_files_run() {
             ],
         ),
     ];
-    for (bot, files) in layouts {
-        let desk = Desk::new();
+    for (without, (bot, files)) in TIERS.into_iter().flat_map(|tier| layouts.map(|l| (tier, l))) {
+        let desk = Desk::without(without);
         for (name, text) in files {
             desk.write(name, text);
         }
         let result = desk.json(&format!("play {bot} first {AMPLE}"))["result"].take();
         assert_eq!(result["reason"], "line", "{bot}: {result}");
     }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_loose_file_is_not_broken_by_those_beside_it() {
+    for without in TIERS {
+        let desk = Desk::without(without);
+        desk.write(
+            "class/ada.py",
+            format!("import fractions\nfractions.Fraction\n{}", source("bot.py")),
+        );
+        desk.write("class/fractions.py", source("bot.py"));
+        let result = desk.json(&format!("tournament class {AMPLE}"));
+        assert_eq!(column(&result["standings"], "forfeits"), [0, 0]);
+
+        desk.write("class/bob.py", "import utils").write("class/fractions.py", source("bot.py"));
+        desk.write("class/utils.py", "SIZE = 3");
+        let result = desk.json(&format!("tournament class --fresh {AMPLE}"));
+        assert_eq!(column(&result["skipped"], "name"), ["utils.py"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Python, and installs numpy"]
+fn a_virtualenv_with_numpy_works_confined() {
+    let maker = Desk::new();
+    let venv = maker.path("my env");
+    Outcome::of(maker.program("python3").args(["-m", "venv"]).arg(&venv).spawn().unwrap()).ok();
+    let python = venv.join("bin/python").display().to_string();
+    Outcome::of(maker.program(&python).args(["-m", "pip", "install", "numpy"]).spawn().unwrap())
+        .ok();
+    let path = format!("{}:{}", venv.join("bin").display(), std::env::var("PATH").unwrap());
+    for without in TIERS {
+        let desk = Desk::without(without);
+        desk.write(
+            "bot.py",
+            format!("import numpy\nnumpy.linalg.inv(numpy.eye(99))\n{}", source("bot.py")),
+        );
+        let mut activated = desk.command(&format!("play bot.py first {AMPLE} --format json"));
+        let activated = Outcome::of(activated.env("PATH", &path).spawn().unwrap()).json();
+        let named = desk.json(&format!("play \"'{python}' bot.py\" first {AMPLE}"));
+        for record in [activated, named] {
+            assert_eq!(record["result"]["reason"], "line", "{}", record["result"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Python, Node.js and Java"]
+fn runtimes_keep_within_the_memory_limit_or_forfeit_by_it() {
+    let java = |body: &str| {
+        source("Bot.java").replace("BufferedReader input", &format!("{body} BufferedReader input"))
+    };
+    let cases = [
+        (
+            "Bot.java",
+            java(
+                "java.io.File.createTempFile(\"abc\", null); byte[][] last = new byte[40][]; for (int n = 0; n < 1500; n++) last[n % 40] = new byte[1 << 20];",
+            ),
+            "line",
+        ),
+        (
+            "Bot.java",
+            java(
+                "byte[][] all = new byte[600][]; for (int n = 0; n < 600; n++) all[n] = new byte[1 << 20];",
+            ),
+            "memory",
+        ),
+        (
+            "bot.js",
+            "const all = []; for (let n = 0; n < 600; n++) all.push(new Array(131072).fill(0.5));"
+                .into(),
+            "memory",
+        ),
+        ("bot.py", "import time\nall = b'x' * (600 << 20)\ntime.sleep(50)".into(), "memory"),
+    ];
+    for (file, text, reason) in cases {
+        let result = Desk::new()
+            .write(file, text)
+            .json(&format!("play {file} first --memory 256MiB {AMPLE}"))["result"]
+            .take();
+        assert_eq!(result["reason"], reason, "{file}: {result}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_denial_is_explained_with_its_remedy() {
+    let cases = [
+        ("open('book.txt')", ["book.txt is not among the bot's own files", "allow_read = ["]),
+        ("import mylib", ["mylib is not among", "--allow-read"]),
+        ("open('notes.txt', 'w')", ["write only under $TMPDIR", "--sandbox off"]),
+        ("import socket\nsocket.socket()", ["no network", "--sandbox off"]),
+    ];
+    for (without, (code, phrases)) in TIERS.into_iter().flat_map(|tier| cases.map(|c| (tier, c))) {
+        let desk = Desk::without(without);
+        desk.write("book.txt", "").write("mylib/__init__.py", "");
+        desk.write("bot.py", format!("{code}\n{}", source("bot.py")));
+        says(&desk.run(&format!("play bot.py first {AMPLE}")).ok().out, &phrases);
+        if phrases[0].contains("not among") {
+            let allowed = desk.json(&format!(
+                "play bot.py first --allow-read book.txt --allow-read mylib {AMPLE}"
+            ));
+            assert_eq!(allowed["result"]["reason"], "line", "{without} {}", allowed["result"]);
+        }
+    }
+    let desk = Desk::new();
+    let out = desk.write("bot.py", "open('nowhere.txt')").run("play bot.py first").ok().out;
+    assert!(out.contains("FileNotFoundError") && !out.contains("sandbox"), "{out}");
 }

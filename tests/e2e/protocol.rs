@@ -46,10 +46,11 @@ cases! {
     ready_before_it_is_asked: ["launch:ready", "start:nothing"], "";
     a_flood_of_standard_error: ["turn:flood=400000", "turn:move", "turn:flood=400000"], "--game tictactoe";
     a_turn_larger_than_a_pipe: ["turn:move"], "--size 64 --connect 2";
+    memory_within_the_limit: ["start:grab=40", "start:sleep=100", "start:ready"], "--memory 64MiB";
     ignoring_the_end: ["launch:ignore=15", "end:hang"], "";
     crashing_after_the_end: ["end:abort"], "";
-    a_child_that_outlives_it: ["start:child=hang", "start:ready"], "";
-    a_child_that_leaves_its_group: ["start:child=detach,hang", "start:ready"], "";
+    a_child_that_outlives_it: ["start:child=hang", "start:ready"], "--sandbox off";
+    a_child_that_leaves_its_group: ["start:child=detach,hang", "start:ready"], "--sandbox off";
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn no_signal_leaves_a_bot_running() {
     {
         let desk = Desk::new();
         let bot = desk.puppet(&["launch:ignore=15", "turn:child=hang", "turn:hang"]);
-        let referee = desk.start(&format!("match {bot} first --time 100s --jobs 2"));
+        let referee = desk.start(&format!("match {bot} first --time 100s --jobs 2 --sandbox off"));
         wait_until("both games hang", || desk.puppets_running().len() == 4);
         signal(&referee, sent);
         let stopped = Outcome::of(referee);

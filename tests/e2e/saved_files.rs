@@ -16,7 +16,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
 #[test]
 fn a_tournament_file_is_read_however_it_was_saved() {
     let desk = Desk::new();
-    desk.write("Bots/Zoë/bot.toml", format!("run = {}", desk.puppet(&[])));
+    desk.submit("Bots/Zoë");
     let clean = "seed = 3\n[game]\npreset = \"connect4\"\n[limits]\ntime = \"60s\"\n\
         [qualifier]\ntiebreaks = [\"fewest-moves\"]\n[playoff]\nthird_place = false\n\
         [[bots]]\nrun = 'Bots/Zoë'\n[[bots]]\nname = \"Noël\"\nrun = \"tactical\"\n";
@@ -25,6 +25,7 @@ fn a_tournament_file_is_read_however_it_was_saved() {
         [[Bots]]\nRun = 'bots\\zoë'\n[[Bots]]\nName = \" Noël \"\nRun = \"Tactical\"\n";
     let expected = desk.write("t.toml", clean).json("tournament t.toml");
     assert_eq!(column(&expected["standings"], "name"), ["Noël", "Zoë"]);
+    assert_eq!(column(&expected["standings"], "forfeits"), [0, 0]);
     // Any difference in meaning would be refused on resuming.
     for saved in savings(clean).into_iter().chain([shouted.into()]) {
         assert_eq!(desk.write("t.toml", saved).json("tournament t.toml"), expected);

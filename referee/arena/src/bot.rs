@@ -1,39 +1,63 @@
-//! A running bot, and the exchange of one message for one answer.
+//! A running bot: its streams, its log, and whether it may use the core.
 
 use std::io;
 use std::time::Duration;
 
-use rules::text::excerpt;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::AsyncWriteExt;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, timeout};
 
-use crate::Launch;
 use crate::capture::Capture;
-use crate::fault::{Fault, Silence, Stray};
-use crate::lines::{Lines, Overlong};
-use crate::os::{Input, Keepers, Output, Pipes, Process};
+use crate::clock::Sample;
+use crate::lines::Lines;
+use crate::os::{self, Budget, Exit, Input, Keepers, Output, Pipes, Process};
+use crate::{Launch, Limits};
 
 /// How long a bot has to exit after its game.
 const GRACE: Duration = Duration::from_millis(250);
 /// How long to wait for the exit status of a bot whose output has ended, and for the last of the
 /// output of one that has exited. Both normally come at once.
 const SETTLE: Duration = Duration::from_secs(1);
+/// A baseline this recent serves for the next move too, so fast games seldom read `/proc`.
+const BASELINE_LASTS: Duration = Duration::from_millis(5);
+/// The CPU time that each thread may take to come to a stop.
+const STOPPING: Duration = Duration::from_millis(1);
 
-/// What a line amounts to, in the eyes of whoever waits for an answer.
-pub(crate) enum Heard<T> {
-    Answer(T),
-    /// Debug output that would have been the answer to another turn.
-    OtherPly,
-    Debug,
+/// The readings from which a move is measured.
+pub(crate) struct Baseline {
+    pub(crate) sample: Sample,
+    pub(crate) taken: Instant,
+    /// How long the referee's own thread had waited for a core.
+    pub(crate) own_waiting: Duration,
+}
+
+impl Baseline {
+    fn of(sample: Sample) -> Baseline {
+        Baseline { sample, own_waiting: os::own_waiting(), taken: Instant::now() }
+    }
+}
+
+/// What a bot leaves behind after a game.
+#[derive(Default)]
+pub(crate) struct Remains {
+    pub(crate) log: Vec<u8>,
+    /// The part of the log that is standard output from after the game was decided.
+    pub(crate) late: String,
+    /// Whether it was still running at the end of its grace, and so might have printed more.
+    pub(crate) was_cut_off: bool,
 }
 
 pub(crate) struct Bot {
-    process: Process,
-    input: Input,
-    output: Output,
-    lines: Lines,
-    log: Capture,
+    pub(crate) process: Process,
+    pub(crate) input: Input,
+    pub(crate) output: Output,
+    pub(crate) lines: Lines,
+    pub(crate) log: Capture,
+    pub(crate) baseline: Baseline,
+    /// Whether its last answer took long enough for its opponent to be paused.
+    pub(crate) is_slow: bool,
+    /// Its CPU time when it was paused, if it is.
+    paused_at: Option<Duration>,
     /// Drains standard error, also while the other bot thinks.
     errors: JoinHandle<()>,
 }
@@ -43,102 +67,78 @@ impl Bot {
     pub(crate) async fn launch(
         keepers: &Keepers,
         launch: &Launch,
+        limits: Limits,
     ) -> io::Result<Result<Bot, String>> {
-        Ok(keepers.launch(launch).await?.map(|(process, Pipes { input, output, errors })| {
+        let launched = keepers.launch(launch, Budget::of_bot(limits.memory_bytes)).await?;
+        Ok(launched.map(|(process, Pipes { input, output, errors })| {
             let log = Capture::default();
             let errors = tokio::spawn(log.clone().drain(errors));
-            Bot { process, input, output, lines: Lines::default(), log, errors }
+            let (lines, baseline) = (Lines::default(), Baseline::of(process.sample()));
+            Bot {
+                process,
+                input,
+                output,
+                lines,
+                log,
+                baseline,
+                is_slow: false,
+                paused_at: None,
+                errors,
+            }
         }))
     }
 
-    /// Sends `message` and reads until `judge` hears the answer, which is returned with its time.
-    ///
-    /// One deadline covers writing and reading, and the two go on together: a turn may be larger
-    /// than the pipe, and the bot may print before it reads.
-    pub(crate) async fn exchange<T>(
-        &mut self,
-        message: &[u8],
-        limit: Duration,
-        strict: bool,
-        judge: impl Fn(&str) -> Heard<T>,
-    ) -> Result<(T, Duration), Fault> {
-        let started = Instant::now();
-        let deadline = started + limit;
-        let mut timer = std::pin::pin!(sleep_until(deadline));
-        let mut unsent = message;
-        let mut answer = None;
-        let mut stray = None;
-        loop {
-            tokio::select! {
-                biased;
-                sent = self.input.write(unsent), if !unsent.is_empty() => {
-                    // A bot that has closed its input may still have its answer in the pipe.
-                    unsent = sent.map_or(&[][..], |count| &unsent[count..]);
-                }
-                read = self.output.read_buf(self.lines.room()), if answer.is_none() && !self.lines.closed => {
-                    self.lines.closed = !matches!(read, Ok(1..));
-                }
-                () = &mut timer => {}
-            }
-            let now = Instant::now();
-            while answer.is_none() {
-                let Some(line) = self.lines.next().map_err(|Overlong| Fault::Overlong)? else {
-                    break;
-                };
-                let other_ply = match judge(&line) {
-                    Heard::Answer(heard) => {
-                        answer = Some(heard);
-                        break;
-                    }
-                    Heard::OtherPly => true,
-                    Heard::Debug => false,
-                };
-                self.log.push(line.as_bytes());
-                self.log.push(b"\n");
-                if strict || !line.trim().is_empty() {
-                    stray = Some(Stray { line: line.into_owned(), other_ply });
-                }
-                if let Some(stray) = stray.take_if(|_| strict) {
-                    return Err(Fault::Stray(stray));
-                }
-            }
-            if now >= deadline {
-                let silence = if !unsent.is_empty() {
-                    Silence::NotReading
-                } else if answer.is_some() {
-                    Silence::Late(now - started)
-                } else if self.lines.rest().is_empty() {
-                    Silence::Total
-                } else {
-                    Silence::Unfinished(excerpt(&String::from_utf8_lossy(self.lines.rest())))
-                };
-                return Err(Fault::Overdue { silence, stray });
-            }
-            if let Some(answer) = answer.take_if(|_| unsent.is_empty()) {
-                return Ok((answer, now - started));
-            }
-            if answer.is_none() && self.lines.closed {
-                return Err(Fault::Gone(timeout(SETTLE, self.process.exit()).await.ok()));
-            }
+    /// Keeps it off the core until its next turn.
+    pub(crate) fn pause(&mut self) {
+        if self.paused_at.is_none() {
+            let sample = self.process.pause();
+            self.paused_at = Some(sample.cpu() + STOPPING * sample.threads.len() as u32);
         }
     }
 
-    /// Sends the last message, closes the input, ends the bot after its grace, and returns its log.
-    pub(crate) async fn dismiss(self, keepers: &Keepers, farewell: &[u8]) -> Vec<u8> {
-        let Bot { mut process, mut input, output, lines, log, mut errors } = self;
-        log.push(lines.rest());
-        let mut output = tokio::spawn(log.clone().drain(output));
+    /// Readies it for a message, and returns any CPU time that it took while it was paused.
+    pub(crate) fn wake(&mut self) -> Duration {
+        if self.paused_at.is_some() || self.baseline.taken.elapsed() > BASELINE_LASTS {
+            self.baseline = Baseline::of(self.process.sample());
+        }
+        let Some(paused_at) = self.paused_at.take() else { return Duration::ZERO };
+        self.process.resume(&self.baseline.sample);
+        self.baseline.sample.cpu().saturating_sub(paused_at)
+    }
+
+    /// How it exited, now that its output has ended; `None` if it lives on.
+    pub(crate) async fn exit(&mut self) -> Option<Exit> {
+        timeout(SETTLE, self.process.exit()).await.ok()
+    }
+
+    /// Sends the last message of a game and returns the game's log, if it can go on to another.
+    pub(crate) fn take_leave(&mut self, farewell: &[u8]) -> Option<Vec<u8>> {
+        let is_sent = self.input.try_write(farewell).is_ok_and(|count| count == farewell.len());
+        is_sent.then(|| self.log.take())
+    }
+
+    /// Sends the last message, closes the input, and ends the bot after its grace.
+    pub(crate) async fn dismiss(mut self, keepers: &Keepers, farewell: &[u8]) -> Remains {
+        if self.paused_at.is_some() {
+            self.wake();
+        }
+        let Bot { mut process, mut input, output, lines, log, mut errors, .. } = self;
+        let late = Capture::default();
+        late.push(lines.rest());
+        let mut output = tokio::spawn(late.clone().drain(output));
         let leave = async {
             // The bot may be gone already, and that is no fault now.
             let _ = input.write_all(farewell).await;
             drop(input);
             process.exit().await;
         };
-        let _ = timeout(GRACE, leave).await;
+        let was_cut_off = timeout(GRACE, leave).await.is_err();
         keepers.retire(process).await;
         let _ = timeout(SETTLE, async { tokio::join!(&mut output, &mut errors) }).await;
         output.abort();
         errors.abort();
-        log.take()
+        let late = late.take();
+        log.push(&late);
+        Remains { log: log.take(), late: String::from_utf8_lossy(&late).into_owned(), was_cut_off }
     }
 }

@@ -1,15 +1,19 @@
 //! One game, from launch to result.
 
 use std::io;
+use std::pin::Pin;
+use std::time::Duration;
 
 use rules::protocol::{self, Briefing, Line};
-use rules::text::excerpt;
 use rules::{BySeat, Ending, Game, Move, Ply, Reason, Seat, Verdict};
+use tokio::time::Sleep;
 
-use crate::bot::{Bot, Heard};
+use crate::bot::{Bot, Remains};
+use crate::detail::Case;
+use crate::exchange::{Heard, Question, Unanswered};
 use crate::fault::{Fault, Owed};
 use crate::os::Keepers;
-use crate::{Player, Setup};
+use crate::{Launch, Player, Setup};
 
 /// A finished game.
 #[derive(Debug)]
@@ -38,6 +42,9 @@ pub trait Audience {
     /// Called between moves, when no clock is running.
     fn moved(&mut self, game: &Game, ply: &Ply);
 
+    /// Called when the host has stretched a move, and the game starts again.
+    fn restarted(&mut self);
+
     /// Asks the person whose turn it is.
     fn choose(&mut self, game: &Game) -> impl Future<Output = Choice>;
 }
@@ -48,21 +55,41 @@ pub struct Unwatched;
 impl Audience for Unwatched {
     fn moved(&mut self, _: &Game, _: &Ply) {}
 
+    fn restarted(&mut self) {}
+
     async fn choose(&mut self, _: &Game) -> Choice {
         Choice::Quit
     }
 }
 
+/// What a table has for its games.
+pub(crate) struct Equipment {
+    /// Bots that are kept between games, by name.
+    pub(crate) kept: Vec<(String, Bot)>,
+    pub(crate) keepers: Keepers,
+    pub(crate) alarm: Pin<Box<Sleep>>,
+}
+
+/// Why a game has no result.
+pub(crate) enum Void {
+    Quit,
+    Stretched,
+    Host(io::Error),
+}
+
 pub(crate) async fn play(
-    keepers: &Keepers,
+    equipment: &mut Equipment,
     setup: &Setup<'_>,
     audience: &mut impl Audience,
-) -> io::Result<Option<Played>> {
-    let game = Game::after(setup.rules, setup.opening.iter().copied())
-        .map_err(|(number, why)| io::Error::other(format!("opening move {number}: {why}")))?;
+) -> Result<Played, Void> {
+    let game =
+        Game::after(setup.rules, setup.opening.iter().copied()).map_err(|(number, why)| {
+            Void::Host(io::Error::other(format!("opening move {number}: {why}")))
+        })?;
     let briefing =
         |seat| Briefing::new(setup.rules, seat, setup.limits.time_ms, setup.seats[seat].seed);
     let mut contest = Contest {
+        equipment,
         setup,
         game,
         moves: setup.opening.iter().copied().map(Ply::untimed).collect(),
@@ -71,28 +98,14 @@ pub(crate) async fn play(
         faults: BySeat::default(),
         message: Vec::new(),
     };
-    // One at a time, so that neither bot's start slows the other's.
-    for seat in Seat::BOTH {
-        contest.faults[seat] = contest.start(keepers, seat).await?.err().map(|f| (f, Owed::Ready));
-    }
     let ending = contest.run(audience).await;
-
-    let Contest { moves, bots: BySeat([first, second]), faults, .. } = contest;
-    let farewell = ending.map(protocol::end).unwrap_or_default();
-    let dismiss = async |bot: Option<Bot>| match bot {
-        Some(bot) => bot.dismiss(keepers, farewell.as_bytes()).await,
-        None => Vec::new(),
-    };
-    let logs = BySeat(tokio::join!(dismiss(first), dismiss(second)).into());
-    let details = Seat::BOTH.into_iter().filter_map(|seat| {
-        let (fault, owed) = faults[seat].as_ref()?;
-        Some(fault.detail(setup.seats[seat].name, *owed, setup.limits, &logs[seat]))
-    });
-    let detail = details.collect::<Vec<_>>().join("\n");
-    Ok(ending.map(|ending| Played { moves, verdict: Verdict::new(ending, detail), logs }))
+    let remains = contest.release(ending.as_ref().ok().copied()).await;
+    let verdict = contest.verdict(ending?, &remains);
+    Ok(Played { moves: contest.moves, verdict, logs: remains.map(|remains| remains.log) })
 }
 
 struct Contest<'a> {
+    equipment: &'a mut Equipment,
     setup: &'a Setup<'a>,
     game: Game,
     moves: Vec<Ply>,
@@ -102,47 +115,50 @@ struct Contest<'a> {
     message: Vec<u8>,
 }
 
-impl Contest<'_> {
-    async fn start(&mut self, keepers: &Keepers, seat: Seat) -> io::Result<Result<(), Fault>> {
-        let launch = match self.setup.seats[seat].player {
-            Player::Human => return Ok(Ok(())),
-            Player::Unbuilt(why) => return Ok(Err(Fault::Unbuilt(why.clone()))),
-            Player::Bot(launch) => launch,
-        };
-        let bot = match Bot::launch(keepers, launch).await? {
-            Ok(bot) => self.bots[seat].insert(bot),
-            Err(why) => return Ok(Err(Fault::Unlaunched(why))),
-        };
-        let judge =
-            |line: &str| if protocol::is_ready(line) { Heard::Answer(()) } else { Heard::Debug };
-        let limits = self.setup.limits;
-        let ready =
-            bot.exchange(self.briefings[seat].start(), limits.startup(), limits.strict, judge);
-        Ok(ready.await.map(drop))
-    }
+/// The occupant of `seat`, and the other.
+fn split<T>(BySeat([first, second]): &mut BySeat<T>, seat: Seat) -> (&mut T, &mut T) {
+    if seat == Seat::First { (first, second) } else { (second, first) }
+}
 
-    /// Plays to the end, or until a person quits.
-    async fn run(&mut self, audience: &mut impl Audience) -> Option<Ending> {
+impl Contest<'_> {
+    async fn run(&mut self, audience: &mut impl Audience) -> Result<Ending, Void> {
+        for seat in Seat::BOTH {
+            let kept = &mut self.equipment.kept;
+            let index = kept.iter().position(|(name, _)| name == self.setup.seats[seat].name);
+            self.bots[seat] = index.map(|index| kept.swap_remove(index).1);
+        }
+        // One at a time, so that neither bot's start slows the other's.
+        for seat in Seat::BOTH {
+            let started = match self.setup.seats[seat].player {
+                Player::Human => Ok(()),
+                Player::Unbuilt(why) => Err(Unanswered::Fault(Fault::Unbuilt(why.clone()))),
+                Player::Bot(launch) => self.start(seat, launch).await.map_err(Void::Host)?,
+            };
+            started.or_else(|why| self.blame(seat, why, Owed::Ready))?;
+        }
         loop {
             if let Some(ending) = self.forfeit().or_else(|| self.game.ending()) {
-                return Some(ending);
+                return Ok(ending);
             }
             let seat = self.game.mover();
             let ply = match self.ask_bot(seat).await {
                 Some(Ok(ply)) => ply,
-                Some(Err(fault)) => {
-                    self.faults[seat] = Some((fault, Owed::Move(self.moves.len() + 1)));
+                Some(Err(why)) => {
+                    self.blame(seat, why, Owed::Move(self.moves.len() + 1))?;
                     continue;
                 }
-                None => match audience.choose(&self.game).await {
-                    Choice::Play(played) => Ply::untimed(played),
-                    Choice::Rewind(plies) => {
-                        self.moves.truncate(plies.max(self.setup.opening.len()));
-                        self.game.rewind(self.moves.len());
-                        continue;
+                None => {
+                    self.bots[seat.other()].as_mut().map(Bot::pause);
+                    match audience.choose(&self.game).await {
+                        Choice::Play(played) => Ply::untimed(played),
+                        Choice::Rewind(plies) => {
+                            self.moves.truncate(plies.max(self.setup.opening.len()));
+                            self.game.rewind(self.moves.len());
+                            continue;
+                        }
+                        Choice::Quit => return Err(Void::Quit),
                     }
-                    Choice::Quit => return None,
-                },
+                }
             };
             self.game.play(ply.played).expect("the move was read against this position");
             audience.moved(&self.game, &ply);
@@ -150,23 +166,67 @@ impl Contest<'_> {
         }
     }
 
+    fn blame(&mut self, seat: Seat, why: Unanswered, owed: Owed) -> Result<(), Void> {
+        let Unanswered::Fault(fault) = why else { return Err(Void::Stretched) };
+        self.faults[seat] = Some((fault, owed));
+        Ok(())
+    }
+
+    async fn start(&mut self, seat: Seat, launch: &Launch) -> io::Result<Result<(), Unanswered>> {
+        if self.greet(seat).await.is_some_and(|ready| ready.is_ok()) {
+            return Ok(Ok(()));
+        }
+        // A kept bot that will not start again was not written for that, which is no fault.
+        if let Some(kept) = self.bots[seat].take() {
+            kept.dismiss(&self.equipment.keepers, b"").await;
+        }
+        match Bot::launch(&self.equipment.keepers, launch, self.setup.limits).await? {
+            Ok(bot) => self.bots[seat] = Some(bot),
+            Err(why) => return Ok(Err(Unanswered::Fault(Fault::Unlaunched(why)))),
+        }
+        Ok(self.greet(seat).await.unwrap_or(Ok(())))
+    }
+
+    /// Waits for the bot in `seat` to be ready; `None` if there is none.
+    async fn greet(&mut self, seat: Seat) -> Option<Result<(), Unanswered>> {
+        let (bot, opponent) = split(&mut self.bots, seat);
+        let question = Question {
+            message: self.briefings[seat].start(),
+            limit: Duration::from_millis(self.setup.limits.startup_ms.into()),
+            margin: Duration::ZERO,
+            strict: self.setup.limits.strict,
+            opponent: opponent.as_mut(),
+            alarm: self.equipment.alarm.as_mut(),
+        };
+        let judge =
+            |line: &str| if protocol::is_ready(line) { Heard::Answer(()) } else { Heard::Debug };
+        Some(bot.as_mut()?.exchange(question, judge).await.map(drop))
+    }
+
     /// The move of the bot in `seat`; `None` if a person sits there.
-    async fn ask_bot(&mut self, seat: Seat) -> Option<Result<Ply, Fault>> {
-        let bot = self.bots[seat].as_mut()?;
+    async fn ask_bot(&mut self, seat: Seat) -> Option<Result<Ply, Unanswered>> {
+        let (Some(bot), opponent) = split(&mut self.bots, seat) else { return None };
         self.briefings[seat].write_turn(&mut self.game, &mut self.message);
-        let (game, given) = (&self.game, self.setup.opening.len());
-        let judge = |line: &str| match Line::judge(line, game) {
+        let judge = |line: &str| match Line::judge(line, &self.game) {
             Line::Move(reply) => Heard::Answer(Ok(reply)),
             Line::Refused(refusal) => {
-                let maybe_stale = !refusal.echoed_ply && fitted_previous_turn(line, game, given);
-                Heard::Answer(Err(Fault::Refused { line: excerpt(line), refusal, maybe_stale }))
+                Heard::Answer(Err(Fault::Refused { line: line.into(), refusal }))
             }
             Line::OtherPly => Heard::OtherPly,
             Line::Stray => Heard::Debug,
         };
-        let limits = self.setup.limits;
-        let heard = bot.exchange(&self.message, limits.per_move(), limits.strict, judge).await;
-        Some(heard.and_then(|(reply, time)| reply.map(|r| Ply::timed(r.played, time, r.info))))
+        let question = Question {
+            message: &self.message,
+            limit: Duration::from_millis(self.setup.limits.time_ms.into()),
+            margin: Duration::from_millis(self.setup.limits.margin_ms.into()),
+            strict: self.setup.limits.strict,
+            opponent: opponent.as_mut(),
+            alarm: self.equipment.alarm.as_mut(),
+        };
+        Some(bot.exchange(question, judge).await.and_then(|(reply, charged)| {
+            let reply = reply.map_err(Unanswered::Fault)?;
+            Ok(Ply::timed(reply.played, charged, reply.info))
+        }))
     }
 
     fn forfeit(&self) -> Option<Ending> {
@@ -178,12 +238,50 @@ impl Contest<'_> {
             [Some(_), Some(_)] => Some(Ending { winner: None, reason: Reason::NoStart }),
         }
     }
-}
 
-/// Whether `line` would have been a legal reply to the mover's previous turn.
-fn fitted_previous_turn(line: &str, game: &Game, given: usize) -> bool {
-    let previous = game.moves().len().checked_sub(2).filter(|&plies| plies >= given);
-    previous
-        .and_then(|plies| Game::after(game.rules(), game.moves()[..plies].iter().copied()).ok())
-        .is_some_and(|earlier| matches!(Line::judge(line, &earlier), Line::Move(_)))
+    /// Ends the bots, or keeps them for another game.
+    async fn release(&mut self, ending: Option<Ending>) -> BySeat<Remains> {
+        let farewell = ending.map(protocol::end).unwrap_or_default();
+        let mut remains: BySeat<Remains> = BySeat::default();
+        for seat in Seat::BOTH {
+            // One that forfeited may still send a late reply, to be taken for its next move.
+            let may_stay = self.setup.reuse && ending.is_some() && self.faults[seat].is_none();
+            let staying = self.bots[seat].as_mut().filter(|_| may_stay);
+            if let Some(log) = staying.and_then(|bot| bot.take_leave(farewell.as_bytes())) {
+                let name = self.setup.seats[seat].name;
+                self.equipment.kept.extend(self.bots[seat].take().map(|bot| (name.into(), bot)));
+                remains[seat].log = log;
+            }
+        }
+        let dismiss = async |bot: Option<Bot>, remains: &mut Remains| {
+            if let Some(bot) = bot {
+                *remains = bot.dismiss(&self.equipment.keepers, farewell.as_bytes()).await;
+            }
+        };
+        let BySeat([first, second]) = std::mem::take(&mut self.bots);
+        let (of_first, of_second) = split(&mut remains, Seat::First);
+        tokio::join!(dismiss(first, of_first), dismiss(second, of_second));
+        remains
+    }
+
+    fn verdict(&mut self, ending: Ending, remains: &BySeat<Remains>) -> Verdict {
+        let mut details = Vec::new();
+        for seat in Seat::BOTH {
+            let Some((fault, owed)) = &mut self.faults[seat] else { continue };
+            let log = String::from_utf8_lossy(&remains[seat].log);
+            fault.reconsider(&log, self.setup.limits);
+            let case = Case {
+                contestant: self.setup.seats[seat],
+                owed: *owed,
+                game: &self.game,
+                opening: self.setup.opening.len(),
+                limits: self.setup.limits,
+                tier: self.equipment.keepers.sandbox().tier(),
+                remains: &remains[seat],
+                log: &log,
+            };
+            details.push(case.detail(fault));
+        }
+        Verdict::new(self.forfeit().unwrap_or(ending), details.join("\n"))
+    }
 }

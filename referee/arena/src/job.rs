@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use crate::Launch;
 use crate::capture::Capture;
-use crate::os::{Keepers, Pipes};
+use crate::os::{Budget, Keepers, Pipes};
+use crate::{Launch, denial};
 
 /// How a program failed, and what it printed.
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub struct JobFailure {
     pub timed_out: bool,
     /// The start and the end of its output.
     pub output: String,
+    /// What to do, if confinement is the likely cause.
+    pub denial: Option<String>,
 }
 
 pub(crate) async fn run(
@@ -25,13 +27,19 @@ pub(crate) async fn run(
     launch: &Launch,
     limit: Duration,
 ) -> io::Result<Result<(), JobFailure>> {
-    let (mut process, Pipes { input, output, errors }) = match keepers.launch(launch).await? {
-        Ok(started) => started,
-        Err(why) => {
-            let how = format!("could not be launched: {why}");
-            return Ok(Err(JobFailure { how, timed_out: false, output: String::new() }));
-        }
-    };
+    let (mut process, Pipes { input, output, errors }) =
+        match keepers.launch(launch, Budget::BUILD).await? {
+            Ok(started) => started,
+            Err(why) => {
+                let how = format!("could not be launched: {why}");
+                return Ok(Err(JobFailure {
+                    how,
+                    timed_out: false,
+                    output: String::new(),
+                    denial: None,
+                }));
+            }
+        };
     drop(input);
     let log = Capture::default();
     let to_the_end = async {
@@ -44,9 +52,7 @@ pub(crate) async fn run(
         Ok(exit) => exit.to_string(),
         Err(_) => format!("did not finish within {} s", limit.as_secs()),
     };
-    Ok(Err(JobFailure {
-        how,
-        timed_out: exit.is_err(),
-        output: String::from_utf8_lossy(&log.take()).into_owned(),
-    }))
+    let output = String::from_utf8_lossy(&log.take()).into_owned();
+    let denial = denial::explain(keepers.sandbox().tier(), launch, &output);
+    Ok(Err(JobFailure { how, timed_out: exit.is_err(), output, denial }))
 }

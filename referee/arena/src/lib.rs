@@ -1,19 +1,25 @@
-//! Bot processes, their clocks, and one game from launch to result.
+//! Bot processes, their clocks and confinement, and one game from launch to result.
 //!
 //! A bot's fault is a result. Only a failure of the referee or its host is an error.
 
 mod bot;
 mod capture;
+mod clock;
+mod denial;
+mod detail;
+mod exchange;
 mod fault;
 mod game;
 mod job;
 mod lines;
 mod os;
+mod sandbox;
 mod setup;
 mod table;
 
 pub use game::{Audience, Choice, Played, Unwatched};
 pub use job::JobFailure;
-pub use os::{KEEPER_COMMAND, run_keeper};
-pub use setup::{Contestant, Launch, Limits, Player, Setup};
+pub use os::{KEEPER_COMMAND, available_memory, can_see_waiting, run_keeper};
+pub use sandbox::{Protection, Sandbox, Tier};
+pub use setup::{Access, Contestant, Launch, Limits, Player, SCRATCH, Setup};
 pub use table::{Halt, Stop, Table};

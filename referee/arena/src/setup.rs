@@ -1,20 +1,36 @@
 //! What the arena is told about a game.
 
 use std::ffi::OsString;
-use std::time::Duration;
 
 use rules::{BySeat, Move, Rules};
 use serde::{Deserialize, Serialize};
 
+/// Stands for the path of the scratch folder in a program's arguments.
+pub const SCRATCH: &str = "{referee-scratch}";
+
 /// How to start a program. It never goes through a shell.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Launch {
     /// The program's path, then its arguments.
     pub argv: Vec<OsString>,
     /// The folder that it starts in.
     pub dir: OsString,
-    /// Variables to set for it.
+    /// Its whole environment, except for `HOME` and `TMPDIR`.
     pub env: Vec<(OsString, OsString)>,
+    /// What it can reach when it is confined.
+    pub access: Access,
+}
+
+/// The absolute paths that a confined program can reach, besides its scratch folder and a few
+/// devices. One that does not exist is passed over.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Access {
+    /// Files and whole folders to read and run.
+    pub read: Vec<OsString>,
+    /// Folders of which only the names can be seen.
+    pub list: Vec<OsString>,
+    /// Whole folders to change.
+    pub write: Vec<OsString>,
 }
 
 /// What makes an entrant's moves.
@@ -48,18 +64,10 @@ pub struct Limits {
     pub margin_ms: u32,
     /// The time from launch to `ready`.
     pub startup_ms: u32,
+    /// The resident memory of all a bot's processes together.
+    pub memory_bytes: u64,
     /// Whether any output that is not the reply forfeits.
     pub strict: bool,
-}
-
-impl Limits {
-    pub(crate) fn per_move(self) -> Duration {
-        Duration::from_millis(u64::from(self.time_ms) + u64::from(self.margin_ms))
-    }
-
-    pub(crate) fn startup(self) -> Duration {
-        Duration::from_millis(self.startup_ms.into())
-    }
 }
 
 /// One game to play.
@@ -73,4 +81,6 @@ pub struct Setup<'a> {
     pub seats: BySeat<Contestant<'a>>,
     /// What they are held to.
     pub limits: Limits,
+    /// Whether a bot's process is kept for its next game at this table, unless it forfeits.
+    pub reuse: bool,
 }

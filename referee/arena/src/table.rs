@@ -6,14 +6,20 @@ use std::time::Duration;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
 
-use crate::os::Keepers;
-use crate::{Audience, JobFailure, Launch, Played, Setup, game, job};
+use crate::game::{Equipment, Void};
+use crate::os::{Core, Keepers};
+use crate::{Audience, JobFailure, Launch, Played, Sandbox, Setup, game, job};
+
+/// How often a game that the host has stretched is played again.
+const REPLAYS: u32 = 2;
 
 /// Why work ended with no result.
 #[derive(Debug)]
 pub enum Halt {
     /// The [`Stop`] was raised.
     Stopped,
+    /// The host was too busy for a fair game, again and again.
+    Overloaded,
     /// The host failed; no bot is to blame.
     Host(io::Error),
 }
@@ -34,28 +40,44 @@ impl Stop {
     }
 
     /// The result of `work`, unless the signal comes first. Dropping `work` ends its processes.
-    async fn guard<T>(&self, work: impl Future<Output = io::Result<T>>) -> Result<T, Halt> {
+    async fn guard<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
         let mut raised = self.0.subscribe();
         tokio::select! {
             biased;
             _ = raised.wait_for(|&raised| raised) => Err(Halt::Stopped),
-            result = work => result.map_err(Halt::Host),
+            result = work => Ok(result),
         }
     }
 }
 
-/// Runs games on the calling thread. Once a call returns, none of its processes is left.
+/// Runs games on the calling thread. Once it is dropped, none of its processes is left.
 pub struct Table {
-    keepers: Keepers,
+    equipment: Equipment,
     runtime: Runtime,
     stop: Stop,
+    _core: Option<Core>,
 }
 
 impl Table {
-    /// A table that gives up its work when `stop` is raised.
-    pub fn new(stop: &Stop) -> Result<Table, Halt> {
+    /// A table that pins the calling thread and all its bots to one core, and gives up its work
+    /// when `stop` is raised.
+    pub fn for_games(stop: &Stop, sandbox: Sandbox) -> Result<Table, Halt> {
+        Table::new(stop, sandbox, Core::take())
+    }
+
+    /// A table whose programs may use every core.
+    pub fn for_builds(stop: &Stop, sandbox: Sandbox) -> Result<Table, Halt> {
+        Table::new(stop, sandbox, None)
+    }
+
+    fn new(stop: &Stop, sandbox: Sandbox, core: Option<Core>) -> Result<Table, Halt> {
         let runtime = Builder::new_current_thread().enable_all().build().map_err(Halt::Host)?;
-        Ok(Table { keepers: Keepers::default(), runtime, stop: stop.clone() })
+        let alarm = {
+            let _inside = runtime.enter();
+            Box::pin(tokio::time::sleep(Duration::ZERO))
+        };
+        let equipment = Equipment { kept: Vec::new(), keepers: Keepers::new(sandbox), alarm };
+        Ok(Table { equipment, runtime, stop: stop.clone(), _core: core })
     }
 
     /// Plays one game. There is no result if a person quits it.
@@ -64,7 +86,19 @@ impl Table {
         setup: &Setup<'_>,
         audience: &mut impl Audience,
     ) -> Result<Option<Played>, Halt> {
-        self.runtime.block_on(self.stop.guard(game::play(&self.keepers, setup, audience)))
+        for replays in 0..=REPLAYS {
+            if replays > 0 {
+                audience.restarted();
+            }
+            let game = game::play(&mut self.equipment, setup, audience);
+            match self.runtime.block_on(self.stop.guard(game))? {
+                Ok(played) => return Ok(Some(played)),
+                Err(Void::Quit) => return Ok(None),
+                Err(Void::Host(error)) => return Err(Halt::Host(error)),
+                Err(Void::Stretched) => {}
+            }
+        }
+        Err(Halt::Overloaded)
     }
 
     /// Runs a program, such as a compiler, to its end.
@@ -73,6 +107,15 @@ impl Table {
         launch: &Launch,
         limit: Duration,
     ) -> Result<Result<(), JobFailure>, Halt> {
-        self.runtime.block_on(self.stop.guard(job::run(&self.keepers, launch, limit)))
+        let job = job::run(&self.equipment.keepers, launch, limit);
+        self.runtime.block_on(self.stop.guard(job))?.map_err(Halt::Host)
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        for (_, bot) in self.equipment.kept.drain(..) {
+            self.runtime.block_on(bot.dismiss(&self.equipment.keepers, b""));
+        }
     }
 }

@@ -24,6 +24,8 @@ pub enum Reason {
     Crash,
     /// A bot did not build, launch or say `ready`.
     NoStart,
+    /// A bot went over its memory limit.
+    Memory,
 }
 
 impl Reason {

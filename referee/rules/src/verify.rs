@@ -34,7 +34,7 @@ impl Record {
                 let by_mover = recorded.winner == Some(game.mover().other());
                 match recorded.reason {
                     Reason::NoStart if begun => "moves were played".into(),
-                    Reason::NoStart | Reason::BadReply if !begun => return Ok(()),
+                    Reason::NoStart | Reason::BadReply | Reason::Memory if !begun => return Ok(()),
                     _ if by_mover => return Ok(()),
                     _ => format!("it was player {}'s turn", game.mover()),
                 }

@@ -1,12 +1,12 @@
 //! `referee match`.
 
+use std::path::Path;
+
 use super::{FormatOption, JobsOption, RunOptions};
 use crate::entrant::Roster;
 use crate::error::Result;
 use crate::run::{Destination, Manifest, Session};
-use crate::settings::{Schedule, Settings, check_opening, random_seed};
-use crate::signals;
-use crate::tables::Tables;
+use crate::settings::{Schedule, Settings, check_opening};
 use crate::view::Progress;
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 20)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     games: u32,
+    /// Keep processes and their scratch folders between games, for bots written to allow it
+    #[arg(long)]
+    reuse: bool,
     #[command(flatten)]
     jobs: JobsOption,
     #[command(flatten)]
@@ -35,19 +38,15 @@ pub(super) fn run(args: Args) -> Result<()> {
         None if rules.cells() >= 36 => 2,
         None => 0,
     };
-    let settings = Settings {
-        seed: seed.unwrap_or_else(random_seed),
-        rules,
-        limits: limits.limits(rules),
-        schedule: Schedule::Match { games: args.games.next_multiple_of(2), opening },
-    };
+    let schedule =
+        Schedule::Match { games: args.games.next_multiple_of(2), opening, reuse: args.reuse };
+    let settings = Settings::new(seed, rules, limits.anchored(Path::new(""))?, schedule);
     let field = Roster::two([&args.a, &args.b])?.bots_only()?;
     let manifest = Manifest::new(None, settings, &field);
 
-    let tables = Tables::new(args.jobs.jobs, signals::stop_on_interrupt()?);
     let by_same_command = out.is_some();
     let destination = Destination::for_two(out, manifest.sides());
-    let mut session = Session::open(destination, manifest, seed.is_some(), field, tables)?;
+    let mut session = Session::open(destination, manifest, seed.is_some(), field, args.jobs.jobs)?;
     play(&mut session).map_err(|error| session.resumable(error, by_same_command))?;
     session.print(args.format.format)
 }

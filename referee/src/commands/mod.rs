@@ -1,6 +1,7 @@
 //! The command line, with a module for each command.
 
 mod bot;
+mod doctor;
 mod duel;
 mod play;
 mod replay;
@@ -37,6 +38,8 @@ pub(crate) enum Cli {
     Replay(replay::Args),
     /// Run a built-in bot on standard input and output; alone, list them
     Bot(bot::Args),
+    /// Show what this machine can run and enforce
+    Doctor(doctor::Args),
 }
 
 impl Cli {
@@ -48,6 +51,7 @@ impl Cli {
             Cli::Standings(args) => standings::run(&args),
             Cli::Replay(args) => return replay::run(&args),
             Cli::Bot(args) => bot::run(args),
+            Cli::Doctor(args) => doctor::run(&args),
         }
         .map(|()| ExitCode::SUCCESS)
     }
@@ -70,7 +74,7 @@ struct RunOptions {
 
 #[derive(clap::Args)]
 struct JobsOption {
-    /// Games at once [default: physical cores]
+    /// Games at once [default: physical cores, within memory]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 }

@@ -1,15 +1,16 @@
 //! `referee play`.
 
+use std::path::Path;
+
 use rules::Game;
 
 use super::RunOptions;
+use crate::console;
 use crate::entrant::Roster;
 use crate::error::{Error, Result};
 use crate::run::{Destination, Manifest, Session};
-use crate::settings::{Schedule, Settings, check_opening, random_seed, read_moves};
-use crate::tables::Tables;
+use crate::settings::{Schedule, Settings, check_opening, read_moves};
 use crate::view::Live;
-use crate::{console, signals};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,12 +33,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let rules = game.rules()?;
     let given = args.moves.map(|moves| read_moves(rules, &moves)).transpose()?;
     let opening = check_opening(rules, game.opening.unwrap_or(0))?;
-    let settings = Settings {
-        seed: seed.unwrap_or_else(random_seed),
-        rules,
-        limits: limits.limits(rules),
-        schedule: Schedule::Play { opening: given.as_ref().map_or(opening, Vec::len) },
-    };
+    let schedule = Schedule::Play { opening: given.as_ref().map_or(opening, Vec::len) };
+    let settings = Settings::new(seed, rules, limits.anchored(Path::new(""))?, schedule);
     let field = Roster::two([&args.a, &args.b])?;
     let has_human = field.has_human();
     let manifest = Manifest::new(None, settings.clone(), &field);
@@ -46,9 +43,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let opening = given.unwrap_or_else(|| settings.terms(&fixture).0);
     let start = Game::after(rules, opening.iter().copied()).map_err(|(_, why)| Error::host(why))?;
 
-    let tables = Tables::new(None, signals::stop_on_interrupt()?);
     let destination = Destination::for_two(out, names);
-    let mut session = Session::open(destination, manifest.clone(), true, field, tables)?;
+    let mut session = Session::open(destination, manifest.clone(), true, field, None)?;
     session.prepare()?;
     let is_json = args.format.eq_ignore_ascii_case("json");
     let mut live = Live::new(fixture.pairing.players, has_human, is_json);

@@ -8,10 +8,9 @@ use super::{FormatOption, JobsOption, RunOptions};
 use crate::entrant::Field;
 use crate::error::{Error, Result};
 use crate::run::{Destination, Manifest, Session, holds_runs};
-use crate::settings::{Settings, TournamentFile, random_seed};
-use crate::tables::Tables;
+use crate::settings::TournamentFile;
 use crate::view::Progress;
-use crate::{console, input, signals};
+use crate::{console, input};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,17 +32,15 @@ pub(super) fn run(args: Args) -> Result<()> {
     let RunOptions { seed, out, game, limits } = args.options;
     let name = run_name(&args.path)?;
     let file = TournamentFile::read(&args.path)?;
-    let (rules, limits, schedule) = file.resolve(game, &limits)?;
     let seed = seed.or(file.seed());
-    let settings = Settings { seed: seed.unwrap_or_else(random_seed), rules, limits, schedule };
+    let settings = file.resolve(seed, game, limits.anchored(Path::new(""))?)?;
     let field = file.field()?.bots_only().map_err(|error| file.blame(&[], error))?;
     check_field(&field, &args.path)?;
     let manifest = Manifest::new(file.name().or(Some(name.clone())), settings, &field);
 
-    let tables = Tables::new(args.jobs.jobs, signals::stop_on_interrupt()?);
     let folder = out.unwrap_or_else(|| Destination::usual(&name));
     let destination = if args.fresh { Destination::Beside } else { Destination::Resume }(folder);
-    let mut session = Session::open(destination, manifest, seed.is_some(), field, tables)?;
+    let mut session = Session::open(destination, manifest, seed.is_some(), field, args.jobs.jobs)?;
     play(&mut session).map_err(|error| session.resumable(error, !args.fresh))?;
     session.print(args.format.format)
 }

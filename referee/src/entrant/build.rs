@@ -1,6 +1,5 @@
 //! Building bots once, each in a cached copy of its files.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -11,12 +10,11 @@ use std::time::Duration;
 use arena::{JobFailure, Launch, Player, Stop, Table};
 use rules::text::excerpt;
 
+use super::access::{Estate, Grounds};
 use super::files::{Files, digest};
-use super::{Entrant, Program, recipe, toolchain};
+use super::{recipe, toolchain};
 use crate::console;
 use crate::error::{Error, Result};
-use crate::tables::Tables;
-use crate::view::Progress;
 
 /// What a compiler is told to make, within the copy.
 pub(super) const OUTPUT: &str = ".built";
@@ -32,6 +30,7 @@ pub(super) struct Build {
     pub(super) attempts: Vec<Vec<OsString>>,
     /// Here and in `attempts`, a relative program is within the copy.
     pub(super) run: Vec<OsString>,
+    starts_at_home: bool,
 }
 
 pub(super) struct FileCopy {
@@ -39,32 +38,6 @@ pub(super) struct FileCopy {
     pub(super) to: PathBuf,
     /// Whether to write it as plain UTF-8, for a compiler that takes nothing else.
     pub(super) as_text: bool,
-}
-
-/// Each entrant's version and player, by name.
-pub(crate) type Players = HashMap<String, (String, Player)>;
-
-/// Builds what needs building. A bot that does not build is reported, and will forfeit its games.
-pub(crate) fn prepare(entrants: &[Entrant], tables: &Tables) -> Result<Players> {
-    let progress = Progress::of_builds(entrants.len());
-    let mut players = Players::new();
-    tables.share(
-        entrants.iter(),
-        |table, Entrant { entry, program }| {
-            let player = match program {
-                Program::Human => Player::Human,
-                Program::InPlace(launch) => Player::Bot(launch.clone()),
-                Program::Built(build) => build.make(&entry.version, table, &tables.stop)?,
-            };
-            Ok((entry, player))
-        },
-        |(entry, player)| {
-            players.insert(entry.name.clone(), (entry.version.clone(), player));
-            progress.advance();
-            Ok(())
-        },
-    )?;
-    Ok(players)
 }
 
 impl Build {
@@ -81,16 +54,29 @@ impl Build {
             copies: files.paths.iter().map(copy).collect(),
             attempts,
             run,
+            starts_at_home: false,
         }
     }
 
-    fn make(&self, version: &str, table: &mut Table, stop: &Stop) -> Result<Player> {
+    /// Has a bot that is one program start in its own folder, like one that needs no build: the
+    /// copy of a bot given as one file has only its sources, and none of the data beside them.
+    pub(super) fn start_at_home(&mut self) {
+        self.starts_at_home = Path::new(&self.run[0]).is_relative();
+    }
+
+    pub(super) fn make(
+        &self,
+        version: &str,
+        grounds: &Grounds,
+        table: &mut Table,
+        stop: &Stop,
+    ) -> Result<Player> {
         let dir = cache()?.join(self.key(version));
         let done = dir.with_extension("done");
         let _lock = lock(&dir.with_extension("lock"), stop)?;
         if !(done.exists() && dir.exists()) {
             let _ = fs::remove_file(&done);
-            if let Some(failure) = self.attempt(&dir, table)? {
+            if let Some(failure) = self.attempt(&dir, grounds, table)? {
                 let temp = std::env::temp_dir();
                 let is_full =
                     |place: &&PathBuf| fs4::available_space(place).is_ok_and(|n| n < ROOM);
@@ -103,7 +89,11 @@ impl Build {
             }
             File::create(&done).map_err(Error::writing(&done))?;
         }
-        Ok(Player::Bot(launch_in(&dir, &self.run)))
+        let mut launch = launch_in(&dir, &self.run);
+        if self.starts_at_home {
+            launch.dir = self.root.clone().into();
+        }
+        Ok(Player::Bot(grounds.for_game(launch, &Estate::of(&dir))))
     }
 
     /// Changes with the bot's files, with the commands, and when a toolchain is upgraded.
@@ -116,7 +106,12 @@ impl Build {
     }
 
     /// Builds in `dir`, and returns the first failure if no attempt succeeds.
-    fn attempt(&self, dir: &Path, table: &mut Table) -> Result<Option<JobFailure>> {
+    fn attempt(
+        &self,
+        dir: &Path,
+        grounds: &Grounds,
+        table: &mut Table,
+    ) -> Result<Option<JobFailure>> {
         let _ = fs::remove_dir_all(dir);
         fs::create_dir_all(dir).map_err(Error::writing(dir))?;
         for copy in &self.copies {
@@ -127,8 +122,8 @@ impl Build {
         for argv in &self.attempts {
             let mut launch = launch_in(dir, argv);
             launch.env.extend(recipe::build_env(argv));
-            match table.run(&launch, TIME_LIMIT)? {
-                Ok(()) => return Ok(None),
+            match table.run(&grounds.for_build(launch), TIME_LIMIT)? {
+                Ok(()) => return make_runnable(dir).map(|()| None).map_err(Error::writing(dir)),
                 Err(failure) if failure.timed_out => return Ok(first.or(Some(failure))),
                 Err(failure) => _ = first.get_or_insert(failure),
             }
@@ -153,6 +148,7 @@ impl Build {
         if tool == "cargo" && output.contains("offline") {
             text += "\nBuilds have no network: run `cargo fetch` in the bot's folder first.";
         }
+        text.extend(failure.denial.iter().map(|denial| format!("\n{denial}")));
         text
     }
 }
@@ -169,13 +165,20 @@ impl FileCopy {
     }
 }
 
+/// In the basic tier a linker cannot set the run bit of what it makes.
+fn make_runnable(dir: &Path) -> io::Result<()> {
+    let entries = walkdir::WalkDir::new(dir).into_iter().flatten();
+    let mut files = entries.filter(|entry| entry.file_type().is_file());
+    files.try_for_each(|file| fs::set_permissions(file.path(), fs::Permissions::from_mode(0o755)))
+}
+
 fn launch_in(dir: &Path, argv: &[OsString]) -> Launch {
     let mut argv = argv.to_vec();
     argv[0] = dir.join(&argv[0]).into();
     toolchain::launch(argv, dir)
 }
 
-fn cache() -> Result<PathBuf> {
+pub(super) fn cache() -> Result<PathBuf> {
     const VARIABLE: &str = "REFEREE_CACHE";
     let remedy = format!("set {VARIABLE} to a folder where builds can be kept");
     let chosen = std::env::var_os(VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use arena::Launch;
 
 use super::language::Language;
-use super::{recipe, toolchain};
+use super::{recipe, runtime, toolchain};
 use crate::error::{Error, Result};
 use crate::input::{self, Strings};
 
@@ -74,14 +74,24 @@ impl CommandLine {
             || toolchain::is_known(program)
     }
 
-    /// The existing paths that it names, also as `--flag=path` or in a `a:b` search path.
+    /// The real paths of what it names.
     pub(super) fn paths(&self) -> Vec<PathBuf> {
-        let parts = self.words[1..].iter().flat_map(|word| {
-            std::iter::once(word.as_str()).chain(word.split(['=', ':']).filter(move |p| p != word))
+        self.named().iter().filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
+    /// The files and folders that it names, also as `--flag=path` or in a Java class path. A
+    /// runtime or a system's command is everyone's, and is left out.
+    pub(super) fn named(&self) -> Vec<PathBuf> {
+        let parts = self.words.windows(2).flat_map(|pair| match (pair[0].as_str(), &pair[1]) {
+            ("-cp" | "-classpath" | "--class-path", list) => list.split(':').collect(),
+            (_, flag) if flag.starts_with('-') => flag.splitn(2, '=').skip(1).collect(),
+            (_, word) => vec![word.as_str()],
         });
-        let arguments = parts.filter(|part| !part.is_empty()).map(|part| self.dir.join(part));
+        let arguments = parts.filter_map(|part| input::find(&self.dir, part));
         let named = self.own_program().into_iter().chain(arguments);
-        named.filter_map(|path| path.canonicalize().ok()).collect()
+        named
+            .filter(|path| path.is_dir() || (path.is_file() && !runtime::is_shared(path)))
+            .collect()
     }
 
     /// What to call the bot: its source file, else its program.

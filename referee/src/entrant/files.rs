@@ -22,17 +22,26 @@ const SEARCHED: u64 = 8 << 20;
 pub(super) fn is_litter(path: &Path) -> bool {
     const NAMES: [&str; 5] =
         ["__pycache__", "__macosx", "node_modules", "thumbs.db", "desktop.ini"];
-    const ENDINGS: [&str; 7] = [".pyc", ".class", ".o", ".zo", ".dep", ".swp", "~"];
+    const ENDINGS: [&str; 8] = [".log", ".pyc", ".class", ".o", ".zo", ".dep", ".swp", "~"];
     let name = input::name_of(path).to_lowercase();
     name.starts_with('.')
         || NAMES.contains(&name.as_str())
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || path.join("pyvenv.cfg").exists()
-        || path.join("CACHEDIR.TAG").exists()
-        || (name == "compiled" && path.is_dir())
-        || run::holds_runs(path)
+        || (is_made_by_a_tool(path) && !holds_a_bot(path))
 }
 
+fn is_made_by_a_tool(folder: &Path) -> bool {
+    ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
+        || run::holds_runs(folder)
+}
+
+/// As after `python -m venv .` in a bot's own folder.
+fn holds_a_bot(folder: &Path) -> bool {
+    let is_sign = |path: &PathBuf| Language::of(path).is_some() || path.ends_with("bot.toml");
+    input::entries(folder).is_ok_and(|entries| entries.iter().any(is_sign))
+}
+
+#[derive(Default)]
 pub(super) struct Files {
     pub(super) root: PathBuf,
     /// In order, and relative to the root unless they lie outside it.

@@ -4,17 +4,16 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::access::Estate;
 use super::build::Build;
 use super::command::CommandLine;
 use super::files::{Files, is_litter};
-use super::language::Language;
 use super::source::Inspected;
-use super::{Program, recipe};
+use super::{Program, entry_point, recipe};
 use crate::error::{Error, Result};
 use crate::input::{self, Strings, TomlFile};
 
 const FILE_NAME: &str = "bot.toml";
-const NAME_THE_ENTRY: &str = "call the main file bot.* or main.*, or add a bot.toml with `run`";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,8 +27,7 @@ pub(super) fn inspect(folder: &Path) -> Result<Inspected> {
     let mut files = Files::under(&unwrapped(folder)?)?;
     let own = |path: &&PathBuf| path.as_os_str().eq_ignore_ascii_case(FILE_NAME);
     let Some(path) = files.paths.iter().filter(own).max() else {
-        let program = discover(&files)?;
-        return Ok(Inspected { program, version: files.hash(&[])?, authors: Vec::new() });
+        return inspected(discover(&files)?, files, Vec::new());
     };
     let (BotFile { run, build, authors }, source) = TomlFile::read(&files.root.join(path))?;
     let source = &source;
@@ -57,8 +55,17 @@ pub(super) fn inspect(folder: &Path) -> Result<Inspected> {
             start(&run, &files).map_err(at("run"))?
         }
     };
-    let authors = authors.map_or(Vec::new(), Strings::into_list);
-    Ok(Inspected { program, version: files.hash(&[])?, authors })
+    inspected(program, files, authors.map_or(Vec::new(), Strings::into_list))
+}
+
+fn inspected(program: Program, files: Files, authors: Vec<String>) -> Result<Inspected> {
+    Ok(Inspected {
+        program,
+        version: files.hash(&[])?,
+        authors,
+        estate: Estate::of(&files.root),
+        files,
+    })
 }
 
 /// The folder inside any wrappers that hold nothing else, as unpacked archives often have.
@@ -85,53 +92,5 @@ fn discover(files: &Files) -> Result<Program> {
     if files.paths.iter().any(|path| path.as_os_str() == "Cargo.toml") {
         return recipe::cargo(files);
     }
-    recipe::for_entry(files, entry_point(files)?, &[])
-}
-
-fn entry_point(files: &Files) -> Result<&Path> {
-    let all = || files.paths.iter().map(PathBuf::as_path);
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut candidates: Vec<_> = all().filter(|path| Language::of(path).is_some()).collect();
-    if candidates.is_empty() {
-        candidates.extend(all().filter(|path| recipe::is_runnable(&files.root.join(path))));
-    }
-    let is_named = |path: &Path| matches!(stem(path).as_str(), "bot" | "main");
-    let named = candidates.iter().filter(|path| is_named(path));
-    let top = named.map(|path| path.components().count()).min();
-    let is_test = |path: &Path| {
-        path.iter().any(|part| part.to_string_lossy().to_lowercase().starts_with("test"))
-    };
-    let has_main = |path: &Path| Language::of(path).is_some_and(|l| l.has_main(&files.text(path)));
-    // Each sign narrows the choice, unless no candidate shows it.
-    let signs: [&dyn Fn(&Path) -> bool; 4] = [
-        &|path| is_named(path) && Some(path.components().count()) == top,
-        &|path| !is_test(path),
-        &has_main,
-        &|path| is_named(path) && files.text(path).contains("ready"),
-    ];
-    for sign in signs {
-        if candidates.len() > 1 && candidates.iter().any(|path| sign(path)) {
-            candidates.retain(|path| sign(path));
-        }
-    }
-    let listed = |paths: &[&Path]| {
-        let names: Vec<_> = paths.iter().take(5).map(|path| path.display().to_string()).collect();
-        names.join(", ") + if paths.len() > 5 { ", …" } else { "" }
-    };
-    match candidates[..] {
-        [entry] => Ok(entry),
-        [bot, main] if is_named(bot) && is_named(main) && stem(bot) != stem(main) => {
-            Ok(if stem(bot) == "bot" { bot } else { main })
-        }
-        [] if files.paths.is_empty() => {
-            Err(Error::input("its folder is empty").remedy("put the bot's source in it"))
-        }
-        [] => {
-            let held = listed(&all().collect::<Vec<_>>());
-            Err(Error::input(format!("its folder holds no program, only {held}"))
-                .remedy(format!("add {} source, or a bot.toml with `run`", Language::NAMES)))
-        }
-        _ => Err(Error::input(format!("any of {} could be its main file", listed(&candidates)))
-            .remedy(NAME_THE_ENTRY)),
-    }
+    recipe::for_entry(files, entry_point::find(files)?, &[])
 }

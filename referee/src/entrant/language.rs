@@ -68,3 +68,22 @@ pub(super) fn is_header(path: &Path) -> bool {
 pub(super) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
+
+/// Whether a file within a bot's folder is one of its tests.
+pub(super) fn is_test(path: &Path) -> bool {
+    path.iter().any(|part| part.to_string_lossy().to_lowercase().starts_with("test"))
+}
+
+/// The words, in lower case, of the lines with which a source brings in others.
+pub(super) fn imports(text: &str) -> impl Iterator<Item = String> {
+    let is_import = |line: &&str| {
+        let line = line.trim_start();
+        ["import ", "from ", "#include \"", "mod "].iter().any(|start| line.starts_with(start))
+            || ["require(", "(require "].iter().any(|call| line.contains(call))
+    };
+    let words = text
+        .lines()
+        .filter(is_import)
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.map(str::to_lowercase)
+}

@@ -1,21 +1,29 @@
 //! From a bot as the user names it to a process that the arena can launch.
 
+mod access;
 mod build;
 mod command;
+mod entry_point;
 mod files;
 mod folder;
 mod java;
 mod language;
+mod prepare;
 mod recipe;
 mod roster;
+mod runtime;
 mod source;
 mod toolchain;
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use arena::Launch;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::build::{Players, prepare};
+pub(crate) use self::prepare::{Players, instant_bot, prepare, probe};
 pub(crate) use self::roster::Roster;
+pub(crate) use self::toolchain::{Toolchain, installed_toolchains};
 use crate::error::{Error, Result};
 
 /// What a run remembers of an entrant.
@@ -40,6 +48,8 @@ pub(crate) struct Skipped {
 pub(crate) struct Entrant {
     pub(crate) entry: Entry,
     program: Program,
+    files: files::Files,
+    estate: access::Estate,
 }
 
 /// All who were put forward for a run.
@@ -47,11 +57,40 @@ pub(crate) struct Entrant {
 pub(crate) struct Field {
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) skipped: Vec<Skipped>,
+    /// The file or folder of each, and the paths that command lines name.
+    paths: Vec<PathBuf>,
 }
 
 impl Field {
     pub(crate) fn has_human(&self) -> bool {
         self.entrants.iter().any(|entrant| matches!(entrant.program, Program::Human))
+    }
+
+    /// Refuses a run folder that would be mixed up with the bots.
+    pub(crate) fn check_apart_from(&self, run_folder: &Path) -> Result<()> {
+        let Ok(real) = run_folder.canonicalize() else { return Ok(()) };
+        if self.paths.iter().any(|path| path.starts_with(&real)) {
+            return Err(Error::input(format!(
+                "{} holds bots, so it cannot hold the run",
+                run_folder.display()
+            ))
+            .remedy("choose a new folder with --out"));
+        }
+        Ok(())
+    }
+
+    /// A line for each entrant with files that were written after `time`.
+    pub(crate) fn changed_since(&self, time: SystemTime) -> Vec<String> {
+        let changes = self.entrants.iter().filter_map(|Entrant { entry, files, .. }| {
+            let is_newer = |path: &&PathBuf| {
+                let written = files.root.join(path).metadata().and_then(|file| file.modified());
+                written.is_ok_and(|written| written > time && written <= SystemTime::now())
+            };
+            let newer =
+                entry_point::listed(files.paths.iter().filter(is_newer).map(PathBuf::as_path));
+            (!newer.is_empty()).then(|| format!("{}: {newer} was written", entry.name))
+        });
+        changes.collect()
     }
 
     /// Refuses a person, where games are played unwatched.
@@ -66,6 +105,7 @@ impl Field {
 
 enum Program {
     Human,
+    Builtin(bots::Builtin),
     /// It runs where it lies.
     InPlace(Launch),
     /// It runs in a cached copy of its files.

@@ -1,5 +1,6 @@
 //! How each kind of file is built and started.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::build::{Build, OUTPUT};
 use super::files::Files;
-use super::language::{Language, extension};
+use super::language::{Language, extension, is_header, is_test};
 use super::toolchain::{self, Tool};
 use super::{Program, java};
 use crate::error::{Error, Result};
@@ -137,11 +138,17 @@ fn c_family(language: Language, files: &Files, entry: &Path) -> Result<Build> {
         Language::C => command(Tool::Cc, &["-std=gnu17"])?,
         _ => command(Tool::Cxx, &["-std=gnu++2a"])?,
     };
+    let headers = files.paths.iter().filter(|path| is_header(path));
+    let folders: BTreeSet<_> = headers.flat_map(|path| path.ancestors().skip(1).take(2)).collect();
     let compile = |sources: &[&Path]| {
         let mut argv = compiler.clone();
+        // After the system's, so that a header of the bot's called `time.h` does no harm.
         argv.extend(
-            ["-O2", "-w", "-pthread", "-I.", "-Iinclude", "-o", OUTPUT].map(OsString::from),
+            folders
+                .iter()
+                .flat_map(|folder| ["-idirafter".into(), Path::new(".").join(folder).into()]),
         );
+        argv.extend(["-O2", "-w", "-pthread", "-o", OUTPUT].map(OsString::from));
         for source in sources {
             let dialect = if Language::of(source) == Some(Language::C) { "c" } else { "c++" };
             argv.extend(["-x".into(), dialect.into(), argument(source)]);
@@ -151,7 +158,7 @@ fn c_family(language: Language, files: &Files, entry: &Path) -> Result<Build> {
     };
     let is_helper = |path: &&Path| {
         let is_source = Language::of(path).is_some() && language.uses(path);
-        *path != entry && is_source && !language.has_main(&files.text(path))
+        *path != entry && is_source && !is_test(path) && !language.has_main(&files.text(path))
     };
     let helpers = files.paths.iter().map(PathBuf::as_path).filter(is_helper);
     let all: Vec<_> = [entry].into_iter().chain(helpers).collect();

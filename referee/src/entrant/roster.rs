@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rules::text::printable;
 use unicode_normalization::UnicodeNormalization;
 
-use super::files::is_litter;
-use super::language::{Language, extension, is_header};
+use super::files::{Files, is_litter};
+use super::language::{Language, extension, imports, is_header};
 use super::source::Source;
 use super::{Entrant, Entry, Field, Skipped};
 use crate::error::{Error, Kind, Result};
@@ -82,12 +82,17 @@ impl Roster {
                 .remedy("give its path from the tournament file's own folder")
         })?;
         let entered = self.paths();
-        for path in input::entries(&found)? {
+        let entries = input::entries(&found)?;
+        let helpers = helpers(&found, &entries);
+        for path in entries {
             let is_entered = path.canonicalize().is_ok_and(|real| entered.contains(&real));
             if is_entered || is_litter(&path) || is_paperwork(&path) {
                 continue;
             }
             let (source, name) = match Source::at(&path) {
+                _ if helpers.contains(&path) => {
+                    (Err(Error::input("it is a helper that other files import")), String::new())
+                }
                 Ok((source, name)) => (Ok(source), tidy(&name)),
                 Err(error) => (Err(error), String::new()),
             };
@@ -113,19 +118,31 @@ impl Roster {
     /// Looks into every bot. An error comes with the index of the entered bot that it concerns.
     pub(crate) fn inspect(self) -> Result<Field, (usize, Error)> {
         let taken = self.paths();
-        let mut field = Field::default();
+        let mut field = Field { paths: taken.clone(), ..Field::default() };
         let mut fixed = Vec::new();
+        // A reason may be passed on to a student, who has no use for the organiser's own paths.
+        let home = Path::new(".").join(&self.base).canonicalize().unwrap_or_default();
+        let home =
+            if home.parent().is_some() { format!("{}/", home.display()) } else { String::new() };
         for (index, candidate) in self.candidates.into_iter().enumerate() {
             let Candidate { source, given, name, is_named, is_submission } = candidate;
             match source.and_then(|source| source.inspect(&taken)) {
                 Ok(bot) => {
                     let entry =
                         Entry { name, run: given, version: bot.version, authors: bot.authors };
-                    field.entrants.push(Entrant { entry, program: bot.program });
+                    field.entrants.push(Entrant {
+                        entry,
+                        program: bot.program,
+                        files: bot.files,
+                        estate: bot.estate,
+                    });
                     fixed.push(is_named);
                 }
                 Err(error) if is_submission && error.kind == Kind::Input => {
-                    field.skipped.push(Skipped { name: tidy(&given), reason: error.summary() });
+                    field.skipped.push(Skipped {
+                        name: tidy(&given),
+                        reason: error.summary().replace(&home, ""),
+                    });
                 }
                 Err(error) => {
                     let cause = format!("cannot enter `{given}`: {}", error.cause);
@@ -136,6 +153,24 @@ impl Roster {
         number_namesakes(&mut field.entrants, &fixed);
         Ok(field)
     }
+}
+
+/// The loose sources that others import, and that could not be bots themselves.
+fn helpers(folder: &Path, entries: &[PathBuf]) -> Vec<PathBuf> {
+    let files = Files { root: folder.to_owned(), paths: Vec::new() };
+    let (mut imported, mut quiet) = (HashSet::new(), Vec::new());
+    for path in entries.iter().filter(|path| Language::of(path).is_some() && path.is_file()) {
+        let text = files.text(Path::new(path.file_name().unwrap_or_default()));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        imported.extend(imports(&text).filter(|word| *word != stem));
+        let has_main = Language::of(path).is_some_and(|language| language.has_main(&text));
+        quiet.extend((!has_main && !text.contains("ready")).then_some((stem, path)));
+    }
+    quiet
+        .into_iter()
+        .filter(|(stem, _)| imported.contains(stem))
+        .map(|(_, path)| path.clone())
+        .collect()
 }
 
 /// Files that lie among submissions and are nobody's attempt at one.

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use bots::Builtin;
 
+use super::access::Estate;
 use super::command::CommandLine;
-use super::files::{Files, digest};
-use super::{Program, folder, recipe, toolchain};
+use super::files::Files;
+use super::language::Language;
+use super::{Program, folder, recipe};
 use crate::error::{Error, Result, did_you_mean};
 use crate::input::{self, Strings};
 
@@ -24,6 +26,8 @@ pub(super) struct Inspected {
     pub(super) program: Program,
     pub(super) version: String,
     pub(super) authors: Vec<String>,
+    pub(super) files: Files,
+    pub(super) estate: Estate,
 }
 
 impl Source {
@@ -86,23 +90,52 @@ impl Source {
 
     /// Works out how the bot runs. `taken` holds the [`Source::paths`] of every entrant.
     pub(super) fn inspect(&self, taken: &[PathBuf]) -> Result<Inspected> {
-        let (program, version) = match self {
-            Source::Human => (Program::Human, digest(["human"])),
-            Source::Builtin(builtin) => {
-                (Program::InPlace(toolchain::builtin(*builtin)?), digest([builtin.name()]))
+        let (program, run, files) = match self {
+            Source::Human => (Program::Human, vec!["human".into()], Files::default()),
+            Source::Builtin(bot) => {
+                (Program::Builtin(*bot), vec![bot.name().into()], Files::default())
             }
             Source::Folder(root) => return folder::inspect(root),
             Source::File(path) => {
-                let files = Files::around(path, taken)?;
-                let entry = Path::new(path.file_name().unwrap_or_default());
-                (recipe::for_entry(&files, entry, &[])?, files.hash(&[input::name_of(path)])?)
+                let (files, name) = (Files::around(path, taken)?, input::name_of(path));
+                let mut program = recipe::for_entry(
+                    &files,
+                    Path::new(path.file_name().unwrap_or_default()),
+                    &[],
+                )?;
+                if let Program::Built(build) = &mut program {
+                    build.start_at_home();
+                }
+                (program, vec![name], files)
             }
             Source::Command(command) => {
                 let files = Files::named(command.dir(), &command.paths(), taken)?;
-                (Program::InPlace(command.launch()?), files.hash(command.words())?)
+                (Program::InPlace(command.launch()?), command.words().to_vec(), files)
             }
         };
-        Ok(Inspected { program, version, authors: Vec::new() })
+        let estate = self.estate(&files);
+        Ok(Inspected { program, version: files.hash(&run)?, authors: Vec::new(), files, estate })
+    }
+
+    /// The paths that were named, and the sources beside them.
+    fn estate(&self, files: &Files) -> Estate {
+        let mut estate = Estate { paths: self.paths(), searched: Vec::new() };
+        let named = estate.paths.clone();
+        for path in files.paths.iter().map(|path| files.root.join(path)) {
+            if !named.iter().any(|named| path.starts_with(named)) {
+                estate.searched.extend(path.parent().map(Path::to_owned));
+                estate.paths.push(path);
+            }
+        }
+        estate.searched.dedup();
+        if let Source::Command(command) = self {
+            // The command will follow any links on the way to them.
+            estate.paths.extend(command.named());
+        }
+        let scripts = named.iter().filter(|path| Language::of(path) == Some(Language::JavaScript));
+        let packages = scripts.map(|script| script.with_file_name("node_modules"));
+        estate.paths.extend(packages.filter(|packages| !packages.is_symlink()));
+        estate
     }
 }
 

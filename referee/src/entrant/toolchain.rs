@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use arena::Launch;
-use bots::Builtin;
+use serde::Serialize;
 
 use crate::error::{Error, Result};
 
@@ -25,7 +25,7 @@ pub(super) enum Tool {
 }
 
 impl Tool {
-    const ALL: [Tool; 9] = {
+    pub(super) const ALL: [Tool; 9] = {
         use Tool::{Cargo, Cc, Cxx, Java, Javac, Node, Python, Racket, Rustc};
         [Python, Node, Java, Javac, Racket, Cc, Cxx, Rustc, Cargo]
     };
@@ -121,21 +121,48 @@ pub(super) fn launch(argv: Vec<OsString>, dir: &Path) -> Launch {
         // Sets are visited in the same order each time, so games can be played again.
         ("PYTHONHASHSEED", "0"),
         ("LC_ALL", "C.UTF-8"),
+        ("USER", "bot"),
     ];
     let mut env: Vec<_> = fixed.iter().map(|&(key, value)| (key.into(), value.into())).collect();
     // Packages that the user installed are found under a home folder, and the bot's is empty.
     let homes =
         [("PYTHONUSERBASE", ".local"), ("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")];
-    for (key, usual) in homes {
-        let value = env::var_os(key).or_else(|| Some(dirs::home_dir()?.join(usual).into()));
-        env.extend(value.map(|value| (key.into(), value)));
-    }
-    Launch { argv, dir: dir.into(), env }
+    env.extend(
+        homes.iter().filter_map(|(key, usual)| Some((key.into(), home(key, usual)?.into()))),
+    );
+    Launch { argv, dir: dir.into(), env, ..Launch::default() }
 }
 
-pub(super) fn builtin(bot: Builtin) -> Result<Launch> {
-    let referee = env::current_exe()
-        .map_err(|error| Error::host(format!("cannot find the referee's own program: {error}")))?;
-    let argv = vec![referee.into(), "bot".into(), bot.name().into()];
-    Ok(Launch { argv, dir: "/".into(), env: Vec::new() })
+/// The folder that a variable names, or else the usual one in the user's home.
+pub(super) fn home(variable: &str, usual: &str) -> Option<PathBuf> {
+    let chosen = env::var_os(variable).and_then(|path| std::path::absolute(path).ok());
+    chosen.or_else(|| Some(dirs::home_dir()?.join(usual)))
+}
+
+/// Where the installed Python looks for modules.
+pub(super) fn python_path() -> &'static [PathBuf] {
+    static PATHS: OnceLock<Vec<PathBuf>> = OnceLock::new();
+    PATHS.get_or_init(|| {
+        let python = Tool::Python.path().ok();
+        let list = python
+            .and_then(|python| ask(&python, &["-c", "import sys; print(':'.join(sys.path))"]));
+        env::split_paths(&list.unwrap_or_default()).filter(|path| path.is_absolute()).collect()
+    })
+}
+
+/// A toolchain, and where it is if it is installed.
+#[derive(Serialize)]
+pub(crate) struct Toolchain {
+    pub(crate) name: &'static str,
+    pub(crate) command: &'static str,
+    pub(crate) path: Option<String>,
+}
+
+pub(crate) fn installed_toolchains() -> Vec<Toolchain> {
+    let look_for = |tool: Tool| {
+        let (name, commands) = tool.facts();
+        let path = tool.path().ok().map(|path| path.to_string_lossy().into_owned());
+        Toolchain { name: name.trim_start_matches("a "), command: commands[0], path }
+    };
+    Tool::ALL.map(look_for).into()
 }

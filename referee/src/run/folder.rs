@@ -114,6 +114,11 @@ impl RunFolder {
         &self.0
     }
 
+    /// The real paths of this run, and of the usual place for others.
+    pub(super) fn and_others(&self) -> Vec<PathBuf> {
+        [&self.0, Path::new(RUNS)].iter().filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
     pub(super) fn manifest(&self) -> PathBuf {
         self.0.join(MANIFEST)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 
+use arena::Tier;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tournaments::Tournament;
@@ -23,6 +24,8 @@ pub(crate) struct Manifest {
     referee: String,
     pub(crate) name: String,
     pub(crate) settings: Settings,
+    /// The weakest confinement under which it has been played.
+    pub(super) tier: Tier,
     /// In a game or match, A and then B.
     pub(crate) entrants: Vec<Entry>,
     #[serde(default)]
@@ -39,6 +42,7 @@ impl Manifest {
             referee: env!("CARGO_PKG_VERSION").into(),
             name: name.unwrap_or_else(|| names().join(" against ")),
             settings,
+            tier: Tier::None,
             entrants,
             skipped: field.skipped.clone(),
         }

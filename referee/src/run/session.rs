@@ -1,6 +1,7 @@
 //! A run that this referee holds: playing its games, and recording each before it counts.
 
 use std::fs::File;
+use std::time::SystemTime;
 
 use arena::{Audience, Contestant, Limits, Played, Player, Setup, Table, Unwatched};
 use rules::{BySeat, Move, Record, Seat};
@@ -8,12 +9,12 @@ use tournaments::Fixture;
 
 use super::games::Appender;
 use super::{Destination, Ledger, Manifest, RunFolder, bot_logs};
-use crate::console;
 use crate::entrant::{self, Field, Players};
 use crate::error::{Error, Result};
 use crate::settings::{Schedule, Settings};
-use crate::tables::Tables;
+use crate::tables::{Tables, usual_jobs};
 use crate::view::{self, Format, Progress};
+use crate::{console, sandbox, signals};
 
 /// How many changes a refusal to resume lists.
 const CHANGES_SHOWN: usize = 12;
@@ -25,6 +26,7 @@ pub(crate) struct Session {
     /// Empty until there is a game to play.
     players: Players,
     tables: Tables,
+    opened: SystemTime,
     _lock: File,
 }
 
@@ -48,9 +50,18 @@ impl Session {
         mut manifest: Manifest,
         is_seeded: bool,
         field: Field,
-        tables: Tables,
+        jobs: Option<u16>,
     ) -> Result<Session> {
         manifest.settings.check_size(manifest.entrants.len())?;
+        if let Destination::Resume(folder) = &destination {
+            field.check_apart_from(folder)?;
+        }
+        let stop = signals::stop_on_interrupt()?;
+        let sandbox = sandbox::choose(manifest.settings.confinement.sandbox, &stop)?;
+        let jobs =
+            jobs.map_or_else(|| usual_jobs(manifest.settings.limits.memory_bytes), usize::from);
+        let tables = Tables { jobs, stop, sandbox };
+
         let (folder, lock) = RunFolder::claim(destination)?;
         let (ledger, end) = Ledger::read_to_end(&folder)?;
         // A run with no game yet has nothing to lose.
@@ -59,20 +70,35 @@ impl Session {
             if !is_seeded {
                 manifest.settings.seed = stored.settings.seed;
             }
-            refuse_changes(&folder, &manifest, stored)?;
+            refuse_changes(&folder, &manifest, stored, &field)?;
         }
+        manifest.tier =
+            stored.as_ref().map_or(sandbox.tier(), |stored| stored.tier.min(sandbox.tier()));
         let log = Appender::open(&folder, end)?;
         if stored.as_ref() != Some(&manifest) {
             manifest.write(&folder)?;
         }
         let books = Books { folder, ledger, log };
-        Ok(Session { manifest, books, field, players: Players::new(), tables, _lock: lock })
+        Ok(Session {
+            manifest,
+            books,
+            field,
+            players: Players::new(),
+            tables,
+            opened: SystemTime::now(),
+            _lock: lock,
+        })
     }
 
     /// Builds the bots, the first time that it is called.
     pub(crate) fn prepare(&mut self) -> Result<()> {
         if self.players.is_empty() {
-            self.players = entrant::prepare(&self.field.entrants, &self.tables)?;
+            self.players = entrant::prepare(
+                &self.field,
+                &self.manifest.settings,
+                self.books.folder.and_others(),
+                &self.tables,
+            )?;
             // In a single game the verdict says it at once.
             let is_single = matches!(self.manifest.settings.schedule, Schedule::Play { .. });
             for entry in self.manifest.entrants.iter().filter(|_| !is_single) {
@@ -93,6 +119,7 @@ impl Session {
     ) -> Result<()> {
         let umpire = Umpire { settings: &self.manifest.settings, players: &self.players };
         let played = self.tables.share(
+            Table::for_games,
             fixtures,
             |table, fixture| {
                 let (opening, limits) = umpire.settings.terms(&fixture);
@@ -115,7 +142,7 @@ impl Session {
         audience: &mut impl Audience,
     ) -> Result<Option<Record>> {
         let umpire = Umpire { settings: &self.manifest.settings, players: &self.players };
-        let mut table = Table::new(&self.tables.stop)?;
+        let mut table = Table::for_games(&self.tables.stop, self.tables.sandbox)?;
         let finished =
             umpire.play(&mut table, fixture, opening, umpire.settings.limits, audience)?;
         let record = finished.map(|finished| self.books.enter(finished)).transpose()?;
@@ -125,6 +152,11 @@ impl Session {
     pub(crate) fn print(&self, format: Format) -> Result<()> {
         let Books { folder, ledger, .. } = &self.books;
         view::print_run(folder, &self.manifest, ledger, format)?;
+        for change in self.field.changed_since(self.opened) {
+            console::warn(&format!(
+                "{change}, during the run, so its games may be of two versions"
+            ));
+        }
         if format == Format::Table {
             let folder = console::quoted(folder.path());
             console::note(&format!("\nTo list the games: referee replay {folder}"));
@@ -149,7 +181,13 @@ impl Session {
     }
 }
 
-fn refuse_changes(folder: &RunFolder, wanted: &Manifest, stored: &Manifest) -> Result<()> {
+fn refuse_changes(
+    folder: &RunFolder,
+    wanted: &Manifest,
+    stored: &Manifest,
+    field: &Field,
+) -> Result<()> {
+    let written = folder.manifest().metadata().and_then(|file| file.modified());
     let folder = folder.path().display();
     let elsewhere = match wanted.settings.schedule {
         Schedule::Play { .. } => {
@@ -163,6 +201,7 @@ fn refuse_changes(folder: &RunFolder, wanted: &Manifest, stored: &Manifest) -> R
     if changes.is_empty() {
         return Ok(());
     }
+    changes.extend(written.map(|time| field.changed_since(time)).unwrap_or_default());
     if changes.len() > CHANGES_SHOWN {
         let more = changes.split_off(CHANGES_SHOWN - 1).len();
         changes.push(format!("and {more} more"));
@@ -206,7 +245,8 @@ impl Umpire<'_> {
             player: &self.players[names[seat]].1,
             seed: seeds[seat],
         });
-        let played = table.play(&Setup { rules, opening, seats, limits }, audience)?;
+        let reuse = matches!(self.settings.schedule, Schedule::Match { reuse: true, .. });
+        let played = table.play(&Setup { rules, opening, seats, limits, reuse }, audience)?;
         Ok(played.map(|Played { moves, verdict, logs }| {
             let record = Record {
                 format: rules::FORMAT,

@@ -3,13 +3,11 @@
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
-use arena::Limits;
-use rules::Rules;
 use serde::Deserialize;
 use tournaments::{Format, Playoff, Qualifier, Tiebreak};
 
 use super::time::Allowance;
-use super::{GameOptions, LimitOptions, Schedule, Staged, check_opening};
+use super::{GameOptions, LimitOptions, Schedule, Settings, Staged, check_opening};
 use crate::entrant::{Field, Roster};
 use crate::error::{Error, Result};
 use crate::input::{self, Strings, TomlFile, Word};
@@ -117,9 +115,10 @@ impl TournamentFile {
     /// What the file asks for, except where the flags ask for something else.
     pub(crate) fn resolve(
         &self,
+        seed: Option<u64>,
         game: GameOptions,
-        limits: &LimitOptions,
-    ) -> Result<(Rules, Limits, Schedule)> {
+        limits: LimitOptions,
+    ) -> Result<Settings> {
         let Contents { qualifier, playoff, .. } = &self.contents;
         let merged = game.over(self.contents.game);
         let rules = merged.rules().map_err(|wrong| match self.contents.game.rules() {
@@ -157,8 +156,9 @@ impl TournamentFile {
             opening: opening(playoff.opening, "playoff.opening")?,
             time_ms: time_ms(playoff.time),
         };
-        let limits = limits.clone().over(self.contents.limits.clone()).limits(rules);
-        Ok((rules, limits, Schedule::Tournament { qualifier, playoff }))
+        let own = self.contents.limits.clone().anchored(&self.base);
+        let limits = limits.over(own.map_err(|error| self.blame(&["limits.allow_read"], error))?);
+        Ok(Settings::new(seed, rules, limits, Schedule::Tournament { qualifier, playoff }))
     }
 
     /// The entrants, and the submissions that cannot enter.

@@ -1,10 +1,18 @@
 //! The limits on bots, as flags and as `[limits]`.
 
+use std::path::Path;
+use std::str::FromStr;
+
 use arena::Limits;
 use rules::Rules;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::time::{Allowance, Millis};
+use crate::error::{Error, Result};
+use crate::input::{self, Strings, Word};
+use crate::sandbox::Mode;
+
+pub(crate) const USUAL_MARGIN_MS: u32 = 25;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[command(next_help_heading = "Limits")]
@@ -19,29 +27,109 @@ pub(crate) struct LimitOptions {
     /// Time from launch to `ready` [default: 10s]
     #[arg(long, value_name = "TIME")]
     startup: Option<Allowance>,
+    /// Memory for each bot: 512MiB or 2GiB [default: 1GiB]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Memory>,
+    /// auto (the best that this host has), require (refuse a weak one) or off [default: auto]
+    #[arg(long, value_name = "MODE")]
+    sandbox: Option<Word<Mode>>,
+    /// A file or folder that confined bots may read too; it can be given more than once
+    #[arg(long, value_name = "PATH")]
+    #[serde(default, deserialize_with = "paths")]
+    allow_read: Vec<String>,
     /// Any output that is not the reply forfeits at once
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_name = "BOOL", hide_possible_values = true)]
     strict: Option<bool>,
 }
 
+fn paths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Strings::deserialize(deserializer).map(Strings::into_list)
+}
+
+/// How a run's bots are to be confined.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Confinement {
+    pub(crate) sandbox: Mode,
+    /// Absolute paths.
+    pub(crate) allow_read: Vec<String>,
+}
+
 impl LimitOptions {
-    /// These options, with `file`'s where they are silent.
+    /// These options, with `file`'s where they are silent. Both must have been anchored.
     pub(super) fn over(self, file: LimitOptions) -> LimitOptions {
         LimitOptions {
             time: self.time.or(file.time),
             margin: self.margin.or(file.margin),
             startup: self.startup.or(file.startup),
+            memory: self.memory.or(file.memory),
+            sandbox: self.sandbox.or(file.sandbox),
+            allow_read: [file.allow_read, self.allow_read].concat(),
             strict: self.strict.or(file.strict),
         }
+    }
+
+    /// These options with their paths, which count from `base`, found and made absolute.
+    pub(crate) fn anchored(mut self, base: &Path) -> Result<LimitOptions> {
+        for text in &mut self.allow_read {
+            let in_home = text.strip_prefix("~/").zip(dirs::home_dir());
+            let found = in_home
+                .map_or_else(|| input::find(base, text), |(rest, home)| input::find(&home, rest));
+            let found = found.and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| {
+                Error::input(format!(
+                    "bots cannot be allowed to read `{text}`, which does not exist"
+                ))
+                .remedy("correct the path")
+            })?;
+            *text = found.to_string_lossy().into_owned();
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn memory_bytes(&self) -> u64 {
+        self.memory.map_or(1 << 30, |memory| memory.0)
     }
 
     pub(crate) fn limits(&self, rules: Rules) -> Limits {
         Limits {
             time_ms: self.time.map_or(rules.default_time().as_millis() as u32, |time| time.0),
-            margin_ms: self.margin.map_or(25, |margin| margin.0),
+            margin_ms: self.margin.map_or(USUAL_MARGIN_MS, |margin| margin.0),
             startup_ms: self.startup.map_or(10_000, |startup| startup.0),
+            memory_bytes: self.memory_bytes(),
             strict: self.strict.unwrap_or(false),
         }
+    }
+
+    pub(super) fn confinement(self) -> Confinement {
+        Confinement {
+            sandbox: self.sandbox.map_or(Mode::Auto, |mode| mode.0),
+            allow_read: self.allow_read,
+        }
+    }
+}
+
+/// A number of bytes that a program can run in.
+#[derive(Clone, Copy, Debug)]
+struct Memory(u64);
+
+impl FromStr for Memory {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Memory, String> {
+        let wrong = |why| {
+            format!("`{text}` is {why}, expected a size with its unit, such as 512MiB or 2GiB")
+        };
+        match text.trim().parse::<bytesize::ByteSize>().map_err(|_| wrong("not a size"))?.0 {
+            ..4_000_000 => Err(wrong("under 4 MB")),
+            bytes if bytes > 1 << 44 => Err(wrong("over 16 TiB")),
+            bytes => Ok(Memory(bytes)),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Memory {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Memory, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
+        value.as_str().map_or(value.to_string(), String::from).parse().map_err(de::Error::custom)
     }
 }

@@ -12,7 +12,7 @@ use tournaments::{Fixture, Playoff, Qualifier, match_fixtures};
 
 pub(crate) use self::file::TournamentFile;
 pub(crate) use self::game::{GameOptions, check_opening, read_moves};
-pub(crate) use self::limits::LimitOptions;
+pub(crate) use self::limits::{LimitOptions, USUAL_MARGIN_MS};
 pub(crate) use self::time::Millis;
 use crate::error::{Error, Result};
 
@@ -26,6 +26,8 @@ pub(crate) struct Settings {
     pub(crate) rules: Rules,
     pub(crate) limits: Limits,
     #[serde(flatten)]
+    pub(crate) confinement: limits::Confinement,
+    #[serde(flatten)]
     pub(crate) schedule: Schedule,
 }
 
@@ -33,7 +35,7 @@ pub(crate) struct Settings {
 #[serde(tag = "command", rename_all = "kebab-case")]
 pub(crate) enum Schedule {
     Play { opening: usize },
-    Match { games: u32, opening: usize },
+    Match { games: u32, opening: usize, reuse: bool },
     Tournament { qualifier: Staged<Qualifier>, playoff: Staged<Playoff> },
 }
 
@@ -49,6 +51,23 @@ pub(crate) struct Staged<T> {
 }
 
 impl Settings {
+    /// With no `seed`, one is drawn that is short enough to type and exact in any JSON reader.
+    pub(crate) fn new(
+        seed: Option<u64>,
+        rules: Rules,
+        limits: LimitOptions,
+        schedule: Schedule,
+    ) -> Settings {
+        let seed = seed.unwrap_or_else(|| rand::random_range(0..1 << 31));
+        Settings {
+            seed,
+            rules,
+            limits: limits.limits(rules),
+            confinement: limits.confinement(),
+            schedule,
+        }
+    }
+
     /// Checks that so many entrants make a run, and not an endless one.
     pub(crate) fn check_size(&self, entrants: usize) -> Result<()> {
         if entrants < 2 {
@@ -97,9 +116,4 @@ impl Settings {
         let opening = self.rules.opening(plies, fixture.pairing.opening_seed(self.seed));
         (opening, Limits { time_ms, ..self.limits })
     }
-}
-
-/// A seed for a run that was given none. It is short enough to type, and exact in any JSON reader.
-pub(crate) fn random_seed() -> u64 {
-    rand::random_range(0..1 << 31)
 }

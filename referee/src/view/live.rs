@@ -95,6 +95,11 @@ impl Audience for Live<'_> {
         }
     }
 
+    fn restarted(&mut self) {
+        self.undo_points.clear();
+        self.tell("The host was too busy for a fair game, so it starts again.\n");
+    }
+
     async fn choose(&mut self, game: &Game) -> Choice {
         self.tell(&format!("\n{}\n", draw(game)));
         loop {

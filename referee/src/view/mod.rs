@@ -1,6 +1,7 @@
 //! Everything that is shown: tables, boards, progress.
 
 mod board;
+mod checkup;
 mod duel;
 mod game;
 mod grid;
@@ -10,6 +11,7 @@ mod report;
 mod standings;
 mod stepper;
 
+pub(crate) use self::checkup::{Checkup, Spread, print_checkup};
 pub(crate) use self::game::{game_text, list_grid, list_row};
 pub(crate) use self::grid::{Format, Page};
 pub(crate) use self::live::Live;

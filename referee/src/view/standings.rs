@@ -13,7 +13,9 @@ const PAGE_WIDTH: usize = 120;
 
 pub(super) fn print(run: Run<'_>, standings: &Standings<'_>, format: Format) -> Result<()> {
     let Standings { rows, matches, played, remaining, due } = standings;
-    let champion = due.is_empty().then(|| rows[0].name);
+    // Where every game was forfeited by both sides, there are places but nobody has won.
+    let champion =
+        (due.is_empty() && rows.iter().any(|row| row.tally.points > 0.0)).then(|| rows[0].name);
     let skipped = &run.manifest.skipped;
     if format == Format::Json {
         return console::print_json(&json!({
@@ -29,14 +31,14 @@ pub(super) fn print(run: Run<'_>, standings: &Standings<'_>, format: Format) -> 
             "skipped": skipped,
         }));
     }
-    if format == Format::Csv && champion.is_none() {
+    if format == Format::Csv && !due.is_empty() {
         console::warn(&format!(
             "the run is unfinished: {remaining} of its games are still to play"
         ));
     }
 
     let mut page = run.page(*played, *remaining);
-    page.heading(if champion.is_some() { "Standings" } else { "Standings so far" });
+    page.heading(if due.is_empty() { "Standings" } else { "Standings so far" });
     page.grid(places(rows));
     if !matches.is_empty() {
         page.text("Place comes from the playoff; rank and the counts come from the qualifier.");

@@ -58,8 +58,20 @@ fn frame(record: &Record, ply: usize) -> String {
     let played =
         ply.checked_sub(1).map_or("\n".into(), |index| recorded_move(record, &game, index));
     let result = if ply == last { result_text(record) } else { String::new() };
-    let (heading, board) = (record_heading(record), draw(&game));
-    format!("{heading}Move {ply} of {last}   {DIM}{KEYS}{DIM:#}\n\n{board}\n{played}{result}")
+    let text = format!("{}\n{}\n{played}{result}", record_heading(record), draw(&game));
+
+    // The line of keys and the board come first where the terminal is small.
+    let (width, height) = console::terminal_size().unwrap_or((usize::MAX, usize::MAX));
+    let mut lines = vec![format!("Move {ply} of {last}   {DIM}{KEYS}{DIM:#}")];
+    lines.extend(text.lines().map(String::from));
+    let is_wide =
+        |line: &String| anstream::adapter::strip_str(line).to_string().chars().count() > width;
+    if lines.len() > height || lines.iter().any(is_wide) {
+        lines.retain(|line| !line.is_empty());
+        lines.truncate(height.saturating_sub(1));
+        lines.push(format!("{DIM}Cut to fit; --logs prints it all.{DIM:#}"));
+    }
+    lines.join("\n")
 }
 
 /// The terminal in raw mode on its alternate screen, until this is dropped.
@@ -69,7 +81,7 @@ impl FullScreen {
     fn enter() -> io::Result<FullScreen> {
         terminal::enable_raw_mode()?;
         let screen = FullScreen;
-        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
+        execute!(io::stdout(), EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
         Ok(screen)
     }
 
@@ -83,7 +95,8 @@ impl FullScreen {
 
 impl Drop for FullScreen {
     fn drop(&mut self) {
-        let _ = execute!(io::stdout(), cursor::Show, LeaveAlternateScreen);
+        let _ =
+            execute!(io::stdout(), cursor::Show, terminal::EnableLineWrap, LeaveAlternateScreen);
         let _ = terminal::disable_raw_mode();
     }
 }

@@ -1,28 +1,39 @@
-//! The keeper process: launches a program, waits for it, and leaves nothing of it behind.
+//! The keeper process: launches a program, watches it, and leaves nothing of it behind.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
+use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::{Errno, retry_on_intr};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
-use super::tree;
-use super::wire::{self, Exit, Report};
+use super::confine::{self, Cell, Layers};
+use super::raw::Solitary;
+use super::scratch::Scratch;
+use super::wire::{self, Budget, Exit, Report};
+use super::{memory, spawn, tree};
 use crate::Launch;
 
 /// The hidden subcommand with which the binary must call [`run_keeper`].
 pub const KEEPER_COMMAND: &str = "keeper";
 
+/// How often memory is measured. A bot can fill a few tens of MiB in this time.
+const INSPECT_EVERY: Duration = Duration::from_millis(10);
+/// Looking at a thread takes time on the game's core, so a bot with many is looked at less often.
+const PER_THREAD: Duration = Duration::from_micros(500);
+
 /// Serves the referee at the other end of standard input, until it is gone.
 pub fn run_keeper() -> io::Result<()> {
-    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let solitary = Solitary::begin()?;
+    let layers: Layers = serde_json::from_str(&std::env::args().nth(2).unwrap_or_default())?;
     rustix::thread::set_name(c"bot-keeper")?;
+    if layers.namespaces {
+        confine::enter_namespaces(solitary, layers)?;
+    }
     // Orphans become this process's children, wherever they have moved to.
     process::set_child_subreaper(Some(process::getpid()))?;
     let (signalled, signals) = UnixStream::pair()?;
@@ -31,13 +42,16 @@ pub fn run_keeper() -> io::Result<()> {
     for signal in [SIGCHLD, SIGHUP, SIGINT, SIGTERM] {
         signal_hook::low_level::pipe::register(signal, signals.try_clone()?)?;
     }
-    let keeper = Keeper { socket, signalled };
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let pid = tree::own_pid().ok_or_else(|| io::Error::other("/proc is not mounted"))?;
+    let keeper = Keeper { socket, signalled, pid, layers, solitary };
     while let Some((order, pipes)) = wire::receive_order(&keeper.socket) {
         if order == wire::LAUNCH {
             let mut line = String::new();
             BufReader::new(&keeper.socket).read_line(&mut line)?;
             let pipes = pipes.try_into().map_err(|_| io::Error::other("pipes are missing"))?;
-            keeper.tell(&keeper.keep(&serde_json::from_str(&line)?, pipes));
+            let (launch, budget) = serde_json::from_str(&line)?;
+            keeper.tell(&keeper.keep(&launch, budget, pipes));
         }
     }
     Ok(())
@@ -47,38 +61,58 @@ struct Keeper {
     socket: UnixStream,
     /// Readable once a signal has come.
     signalled: UnixStream,
+    /// Its id in `/proc`.
+    pid: i32,
+    layers: Layers,
+    solitary: Solitary,
 }
 
 impl Keeper {
     /// Looks after one program for its whole life, and returns the last report on it.
-    fn keep(&self, launch: &Launch, pipes: [OwnedFd; 3]) -> Report {
-        let scratch = match tempfile::Builder::new().prefix("referee-bot-").tempdir() {
+    fn keep(&self, launch: &Launch, budget: Budget, pipes: [OwnedFd; 3]) -> Report {
+        let on_host = match (!self.layers.namespaces).then(Scratch::new).transpose() {
             Ok(scratch) => scratch,
             Err(error) => return Report::Failed(format!("cannot make a scratch folder: {error}")),
         };
-        let leader = match spawn(launch, scratch.path(), pipes) {
+        let scratch = on_host.as_ref().map_or(Path::new(confine::OWN_SCRATCH), Scratch::path);
+        let cell = Cell { layers: self.layers, launch, budget, scratch };
+        let leader = match spawn::spawn(self.solitary, &cell, pipes) {
             Ok(leader) => leader,
-            Err(error) if is_shortage(&error) => return Report::Failed(error.to_string()),
-            Err(error) => return Report::Refused(format!("{}: {error}", launch.argv[0].display())),
+            Err(report) => return report,
         };
-        self.tell(&Report::Started { pid: leader.as_raw_pid() });
-        let exit = self.watch(leader);
-        kill_descendants(leader);
+        let seen = tree::children(self.pid, self.pid).first().copied().unwrap_or(0);
+        self.tell(&Report::Started { keeper: self.pid, leader: seen });
+        let exit = self.watch(leader, budget);
+        self.kill_descendants(leader);
         Report::Ended(exit)
     }
 
     /// Returns when the leader has exited or must be ended.
-    fn watch(&self, leader: Pid) -> Exit {
+    fn watch(&self, leader: Pid, budget: Budget) -> Exit {
+        let mut inspection = Instant::now() + INSPECT_EVERY;
         loop {
             while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
                 if pid == leader {
                     return exit_of(status);
                 }
             }
+            if Instant::now() >= inspection {
+                let members = tree::descendants(self.pid);
+                let threads = members.iter().map(|member| member.threads.len() as u32).sum::<u32>();
+                if memory::exceeds(&members, budget.memory_bytes) {
+                    return Exit::OverMemory(budget.memory_bytes);
+                }
+                if self.layers.seccomp && u64::from(threads) > budget.tasks {
+                    return Exit::OverTasks(budget.tasks);
+                }
+                inspection = Instant::now() + INSPECT_EVERY + PER_THREAD * threads;
+            }
+            let wait =
+                Timespec::try_from(inspection.saturating_duration_since(Instant::now())).ok();
             let mut sources =
                 [&self.socket, &self.signalled].map(|s| PollFd::new(s, PollFlags::IN));
             // Whatever the socket holds, an order to kill or its end, the program's time is up.
-            if retry_on_intr(|| poll(&mut sources, None)).is_err()
+            if retry_on_intr(|| poll(&mut sources, wait.as_ref())).is_err()
                 || !sources[0].revents().is_empty()
             {
                 return Exit::Signal(Signal::KILL.as_raw());
@@ -87,51 +121,27 @@ impl Keeper {
         }
     }
 
+    fn kill_descendants(&self, leader: Pid) {
+        // A confined program cannot leave its group.
+        let _ = process::kill_process_group(leader, Signal::KILL);
+        // Each death hands its orphans to the keeper, so this works down the whole tree.
+        loop {
+            if !self.layers.seccomp {
+                for child in
+                    tree::children(self.pid, self.pid).into_iter().filter_map(Pid::from_raw)
+                {
+                    let _ = process::kill_process(child, Signal::KILL);
+                }
+            }
+            if retry_on_intr(|| process::wait(WaitOptions::empty())).is_err() {
+                return;
+            }
+        }
+    }
+
     /// If the referee is gone, the next read of the socket will say so.
     fn tell(&self, report: &Report) {
         let _ = (&self.socket).write_all(&wire::line(report));
-    }
-}
-
-#[expect(unsafe_code)]
-fn spawn(
-    launch: &Launch,
-    scratch: &Path,
-    [input, output, errors]: [OwnedFd; 3],
-) -> io::Result<Pid> {
-    let mut command = Command::new(&launch.argv[0]);
-    command.args(&launch.argv[1..]).current_dir(&launch.dir);
-    command.envs(launch.env.iter().cloned()).env("HOME", scratch).env("TMPDIR", scratch);
-    command.stdin(input).stdout(output).stderr(errors);
-    let detach = || {
-        process::setsid()?;
-        Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?)
-    };
-    // SAFETY: the keeper has one thread, so the child may do anything between fork and exec.
-    unsafe { command.pre_exec(detach) };
-    Ok(Pid::from_child(&command.spawn()?))
-}
-
-/// Whether the host has run out of something, so that no program would have started.
-fn is_shortage(error: &io::Error) -> bool {
-    let shortages = [Errno::AGAIN, Errno::NOMEM, Errno::MFILE, Errno::NFILE];
-    Errno::from_io_error(error).is_some_and(|errno| shortages.contains(&errno))
-}
-
-fn kill_descendants(leader: Pid) {
-    let _ = process::kill_process_group(leader, Signal::KILL);
-    // Each death hands its orphans to the keeper, so this works down the whole tree.
-    loop {
-        let children = tree::children(process::getpid());
-        if children.is_empty() {
-            return;
-        }
-        for &child in &children {
-            let _ = process::kill_process(child, Signal::KILL);
-        }
-        for child in children {
-            let _ = retry_on_intr(|| process::waitpid(Some(child), WaitOptions::empty()));
-        }
     }
 }
 

@@ -13,9 +13,10 @@ use tokio::net::UnixStream;
 use tokio::net::unix::pipe;
 use tokio::time::timeout;
 
-use super::KEEPER_COMMAND;
-use super::wire::{self, Exit, Report};
-use crate::Launch;
+use super::wire::{self, Budget, Exit, Report};
+use super::{KEEPER_COMMAND, usage};
+use crate::clock::Sample;
+use crate::{Launch, Sandbox};
 
 /// A keeper that has not ended its program in this long is replaced.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -30,18 +31,35 @@ pub(crate) struct Pipes {
     pub(crate) errors: Output,
 }
 
-/// A table's idle keepers.
-#[derive(Default)]
-pub(crate) struct Keepers(RefCell<Vec<Keeper>>);
+/// Appends to `buffer` whatever is in the pipe at this moment.
+pub(crate) fn read_now(output: &Output, buffer: &mut Vec<u8>) {
+    let _ = rustix::io::read(output, rustix::buffer::spare_capacity(buffer));
+}
+
+/// A table's keepers.
+pub(crate) struct Keepers {
+    sandbox: Sandbox,
+    idle: RefCell<Vec<Keeper>>,
+}
 
 impl Keepers {
+    pub(crate) fn new(sandbox: Sandbox) -> Keepers {
+        Keepers { sandbox, idle: RefCell::default() }
+    }
+
+    pub(crate) fn sandbox(&self) -> Sandbox {
+        self.sandbox
+    }
+
     /// Starts a program, or says what about the program keeps it from starting.
     pub(crate) async fn launch(
         &self,
         launch: &Launch,
+        budget: Budget,
     ) -> io::Result<Result<(Process, Pipes), String>> {
-        let idle = self.0.borrow_mut().pop();
-        let mut keeper = idle.map_or_else(Keeper::start, Ok)?;
+        self.idle.borrow_mut().retain_mut(|keeper| matches!(keeper.child.try_wait(), Ok(None)));
+        let idle = self.idle.borrow_mut().pop();
+        let mut keeper = idle.map_or_else(|| Keeper::start(self.sandbox), Ok)?;
         let (their_input, input) = io::pipe()?;
         let (output, their_output) = io::pipe()?;
         let (errors, their_errors) = io::pipe()?;
@@ -52,11 +70,13 @@ impl Keepers {
         };
         let theirs = [their_input.as_fd(), their_output.as_fd(), their_errors.as_fd()];
         wire::send_order(keeper.socket(), wire::LAUNCH, &theirs)?;
-        keeper.socket().write_all(&wire::line(launch)).await?;
+        keeper.socket().write_all(&wire::line(&(launch, budget))).await?;
         match keeper.report().await {
-            Some(Report::Started { pid }) => Ok(Ok((Process { keeper, pid, exit: None }, pipes))),
+            Some(Report::Started { keeper: root, leader }) => {
+                Ok(Ok((Process { keeper, root, leader, exit: None }, pipes)))
+            }
             Some(Report::Refused(why)) => {
-                self.0.borrow_mut().push(keeper);
+                self.idle.borrow_mut().push(keeper);
                 Ok(Err(why))
             }
             Some(Report::Failed(why)) => Err(io::Error::other(why)),
@@ -71,8 +91,8 @@ impl Keepers {
             let _ = wire::send_order(process.keeper.socket(), wire::KILL, &[]);
         }
         match timeout(PATIENCE, process.exit()).await {
-            Ok(Exit::Code(_) | Exit::Signal(_)) => self.0.borrow_mut().push(process.keeper),
             Ok(Exit::Unknown) => {}
+            Ok(_) => self.idle.borrow_mut().push(process.keeper),
             Err(_) => {
                 process.kill_group();
                 let _ = process.keeper.child.kill();
@@ -84,7 +104,9 @@ impl Keepers {
 /// A running program. Dropping it ends the program and waits for that.
 pub(crate) struct Process {
     keeper: Keeper,
-    pid: i32,
+    /// The process that all of the program's descend from.
+    root: i32,
+    leader: i32,
     exit: Option<Exit>,
 }
 
@@ -103,9 +125,35 @@ impl Process {
         *self.exit.insert(exit)
     }
 
+    pub(crate) fn sample(&self) -> Sample {
+        usage::sample(self.root)
+    }
+
+    /// Stops all its processes, and returns their figures.
+    pub(crate) fn pause(&self) -> Sample {
+        let sample = self.sample();
+        self.signal(&sample, Signal::STOP);
+        sample
+    }
+
+    /// Lets the processes of a fresh `sample` go on.
+    pub(crate) fn resume(&self, sample: &Sample) {
+        self.signal(sample, Signal::CONT);
+    }
+
+    /// The sample shows that the ids are still the program's. The group takes in a process that is
+    /// newer than the sample, and the list one that has left the group.
+    fn signal(&self, sample: &Sample, signal: Signal) {
+        for pid in sample.processes.iter().filter_map(|process| Pid::from_raw(process.pid)) {
+            let is_leader = pid.as_raw_pid() == self.leader;
+            let _ =
+                if is_leader { kill_process_group(pid, signal) } else { kill_process(pid, signal) };
+        }
+    }
+
     /// Does what it can of the work of a keeper that has failed.
     fn kill_group(&self) {
-        if let Some(group) = Pid::from_raw(self.pid) {
+        if let Some(group) = Pid::from_raw(self.leader) {
             let _ = kill_process_group(group, Signal::KILL);
         }
     }
@@ -117,14 +165,17 @@ struct Keeper {
 }
 
 impl Keeper {
-    fn start() -> io::Result<Keeper> {
+    fn start(sandbox: Sandbox) -> io::Result<Keeper> {
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
         ours.set_nonblocking(true)?;
         let reports = BufReader::new(UnixStream::from_std(ours)?).lines();
         // This path still leads to the running program after a new version is installed over it.
         let child = Command::new("/proc/self/exe")
             .arg0("bot-keeper")
-            .arg(KEEPER_COMMAND)
+            .args([KEEPER_COMMAND, &serde_json::to_string(&sandbox.0)?])
+            // A bot may be able to see its keeper.
+            .env_clear()
+            .env("TMPDIR", std::path::absolute(std::env::temp_dir())?)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -1,0 +1,163 @@
+//! Moves a second on 15x15, beside a bare pipe and, given its path, c-gomoku-cli.
+//!
+//! `cargo bench --bench speed [-- PATH_OF_C_GOMOKU_CLI]`
+//!
+//! This program is also each runner's bots. They fill the board in reading order without parsing
+//! the turn, so every game is the same 61 moves.
+
+mod support;
+
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, thread};
+
+use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+use support::{say, timed};
+
+const SIDE: usize = 15;
+const MOVES: usize = 61;
+const ROUNDS: usize = 5;
+const FLOOR_BYTES: usize = 500;
+
+fn main() -> io::Result<()> {
+    match env::args().skip(1).find(|word| word != "--bench").as_deref() {
+        Some("echo") => echo(),
+        Some("bot") => bot(),
+        Some("gomocup") => gomocup_bot(),
+        peer => compare(peer),
+    }
+}
+
+fn compare(peer: Option<&str>) -> io::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let folder = folder.path();
+    let bot = format!("\"'{}' bot\"", env::current_exe()?.display());
+    let rate = |games: usize, jobs: usize| {
+        let flags = format!(
+            "--game gomoku --opening 0 --reuse --sandbox require --games {games} --jobs {jobs}"
+        );
+        let (score, time) = timed(folder, &format!("match {bot} {bot} {flags}"));
+        assert_eq!([&score["wins"], &score["standings"][0]["forfeits"]], [games / 2, 0]);
+        (games * MOVES) as f64 / time.as_secs_f64()
+    };
+    // A game of one move is two launches, and their ends too.
+    let launch = || {
+        let flags = "--connect 1 --opening 0 --sandbox require --games 200 --jobs 1";
+        timed(folder, &format!("match {bot} {bot} {flags}")).1.as_secs_f64() * 1000.0 / 400.0
+    };
+    // The measures take turns, so that a change in the machine's mood reaches them all.
+    let mut rounds = Vec::new();
+    for _ in 0..ROUNDS {
+        let peer = peer.map(|peer| peer_rate(Path::new(peer), folder)).transpose()?;
+        rounds.push([floor()?, rate(2000, 1), rate(4000, 2), peer.unwrap_or(0.0), launch()]);
+    }
+    let [floor, one, two, peer, launch] = std::array::from_fn(|measure| {
+        rounds.sort_by(|a, b| a[measure].total_cmp(&b[measure]));
+        rounds[ROUNDS / 2][measure]
+    });
+    say(format_args!(
+        "Medians of {ROUNDS} rounds, in the {} tier",
+        timed(folder, "doctor").0["tier"]
+    ));
+    say(format_args!("pinned pipe floor          {floor:>8.0} round trips a second"));
+    say(format_args!(
+        "match --reuse --jobs 1     {one:>8.0} moves a second, {:.0}% of the floor",
+        100.0 * one / floor
+    ));
+    say(format_args!(
+        "match --reuse --jobs 2     {two:>8.0} moves a second, {:.2} times one job",
+        two / one
+    ));
+    if peer > 0.0 {
+        say(format_args!(
+            "c-gomoku-cli -sendbyboard  {peer:>8.0} moves a second; one job is {:.1} times that",
+            one / peer
+        ));
+    }
+    say(format_args!("launch, reply and end      {launch:>8.2} ms"));
+    Ok(())
+}
+
+/// Round trips a second to another process on the same core.
+fn floor() -> io::Result<f64> {
+    const TRIPS: u32 = 200_000;
+    let pinned = || {
+        let mut core = CpuSet::new();
+        core.set(sched_getcpu());
+        sched_setaffinity(None, &core)?;
+        let mut command = Command::new(env::current_exe()?);
+        let mut echo = command.arg("echo").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (mut input, mut output) =
+            echo.stdin.take().zip(echo.stdout.take()).expect("both are piped");
+        let started = Instant::now();
+        for _ in 0..TRIPS {
+            input.write_all(&[b'.'; FLOOR_BYTES])?;
+            output.read_exact(&mut [0; 1])?;
+        }
+        let rate = f64::from(TRIPS) / started.elapsed().as_secs_f64();
+        drop(input);
+        echo.wait().map(|_| rate)
+    };
+    thread::spawn(pinned).join().expect("it does not panic")
+}
+
+fn peer_rate(peer: &Path, folder: &Path) -> io::Result<f64> {
+    const GAMES: usize = 300;
+    let engine = format!("cmd={} gomocup", env::current_exe()?.display());
+    let mut command = Command::new(peer.canonicalize()?);
+    command.args(["-each", "tc=0/10", "-engine", "name=a", &engine, "-engine", "name=b", &engine]);
+    command.args(["-rule", "0", "-boardsize", "15", "-sendbyboard", "-games", &GAMES.to_string()]);
+    let started = Instant::now();
+    let report = command.current_dir(folder).output()?.stdout;
+    let time = started.elapsed();
+    let wins = String::from_utf8_lossy(&report).matches("win by five").count();
+    assert_eq!(wins, GAMES, "{}", String::from_utf8_lossy(&report));
+    Ok((GAMES * MOVES) as f64 / time.as_secs_f64())
+}
+
+fn echo() -> io::Result<()> {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    while input.read_exact(&mut [0; FLOOR_BYTES]).is_ok() {
+        output.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+fn bot() -> io::Result<()> {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let (mut line, mut cell) = (Vec::new(), 0);
+    while input.read_until(b'\n', &mut line)? > 0 {
+        if line.starts_with(br#"{"type":"turn""#) {
+            output.write_all(
+                format!("{{\"row\":{},\"col\":{}}}\n", cell / SIDE, cell % SIDE).as_bytes(),
+            )?;
+            cell += 2;
+        } else if line.starts_with(br#"{"type":"start""#) {
+            cell = usize::from(String::from_utf8_lossy(&line).contains(r#""you":2"#));
+            output.write_all(b"{\"ready\":true}\n")?;
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+fn gomocup_bot() -> io::Result<()> {
+    let mut output = io::stdout().lock();
+    let mut stones = 0;
+    for line in io::stdin().lock().lines() {
+        match line?.split_whitespace().next().unwrap_or_default() {
+            "START" | "RESTART" => output.write_all(b"OK\n")?,
+            "ABOUT" => output.write_all(b"name=\"instant\"\n")?,
+            "BEGIN" => output.write_all(b"0,0\n")?,
+            "BOARD" => stones = 0,
+            "DONE" => {
+                output.write_all(format!("{},{}\n", stones % SIDE, stones / SIDE).as_bytes())?
+            }
+            "END" => break,
+            _ => stones += 1,
+        }
+    }
+    Ok(())
+}

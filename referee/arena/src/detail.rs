@@ -1,0 +1,196 @@
+//! The words that explain a forfeit: one sentence, then the evidence and any likely cause.
+
+use std::path::Path;
+
+use rules::Game;
+use rules::protocol::{self, Line};
+use rules::text::excerpt;
+
+use crate::bot::Remains;
+use crate::clock::Account;
+use crate::fault::{Fault, Owed, Silence, Stray};
+use crate::os::Exit;
+use crate::{Contestant, Limits, Player, Tier, denial};
+
+const READY: &str = r#"{"ready":true}"#;
+/// How many of a bot's last lines are shown when it dies, and how many frames of a stack.
+const LAST_LINES: usize = 10;
+const TOP_FRAMES: usize = 2;
+
+/// The circumstances of a fault.
+pub(crate) struct Case<'a> {
+    pub(crate) contestant: Contestant<'a>,
+    pub(crate) owed: Owed,
+    pub(crate) game: &'a Game,
+    /// How many of the game's moves were given.
+    pub(crate) opening: usize,
+    pub(crate) limits: Limits,
+    pub(crate) tier: Tier,
+    pub(crate) remains: &'a Remains,
+    /// The log of `remains`, as text.
+    pub(crate) log: &'a str,
+}
+
+impl Case<'_> {
+    pub(crate) fn detail(&self, fault: &Fault) -> String {
+        let mut lines = vec![format!("{} {}", self.contestant.name, self.story(fault))];
+        match fault {
+            Fault::Overdue { account, stray, .. } => {
+                lines.push(times(account));
+                match self.misplaced_answer(stray.as_ref()) {
+                    Some(hint) => lines.push(hint.into()),
+                    None if matches!(self.owed, Owed::Ready) => lines.extend(self.last_lines()),
+                    None => {}
+                }
+                lines.extend(self.denial(self.log));
+            }
+            Fault::Gone(Some(Exit::OverMemory(_))) => {}
+            Fault::Gone(exit) => {
+                // A file that ends quietly without a word of the protocol may be the wrong file.
+                let is_quiet =
+                    exit.is_some_and(Exit::is_success) && matches!(self.owed, Owed::Ready);
+                lines.extend(self.command().filter(|_| is_quiet));
+                lines.extend(self.last_lines().into_iter().chain(self.denial(self.log)));
+            }
+            Fault::Unlaunched(why) => lines.extend(self.denial(why)),
+            Fault::Refused { line, refusal } if !refusal.echoed_ply && self.may_be_stale(line) => {
+                lines.push(
+                    "If it printed two moves on its previous turn, this is the second of them: \
+                     print one move a turn, or echo \"ply\" in each reply."
+                        .into(),
+                );
+            }
+            _ => {}
+        }
+        lines.join("\n")
+    }
+
+    fn story(&self, fault: &Fault) -> String {
+        let (answer, answering, limit) = match self.owed {
+            Owed::Ready => {
+                (format!("say {READY}"), format!("saying {READY}"), self.limits.startup_ms)
+            }
+            Owed::Move(number) => (
+                format!("answer move {number}"),
+                format!("answering move {number}"),
+                self.limits.time_ms,
+            ),
+        };
+        match fault {
+            Fault::Unbuilt(why) => format!("did not build: {why}"),
+            Fault::Unlaunched(why) => format!("could not be launched: {why}"),
+            Fault::Overdue { silence, stray, .. } => {
+                let lead = stray.as_ref().map_or(String::new(), |stray| {
+                    format!("printed `{}`, {}, and ", excerpt(&stray.line), self.why_not(stray))
+                });
+                format!("{lead}did not {answer} within {limit} ms{}", clause(silence))
+            }
+            Fault::Gone(Some(exit)) => format!("{exit} before {answering}"),
+            Fault::Gone(None) => format!("closed its output before {answering}"),
+            Fault::Overlong => format!("printed a line of over 1 MiB before {answering}"),
+            Fault::Stray(stray) => format!(
+                "printed `{}` before {answering}; under --strict, debug output must go to standard error",
+                excerpt(&stray.line)
+            ),
+            Fault::Refused { line, refusal } => {
+                format!("sent `{}` in {answering}: {}", excerpt(line), refusal.why)
+            }
+        }
+    }
+
+    fn why_not(&self, stray: &Stray) -> String {
+        let error = serde_json::from_str::<serde::de::IgnoredAny>(&stray.line).err();
+        match (error.filter(|_| stray.line.trim_start().starts_with('{')), self.owed) {
+            _ if stray.other_ply => "whose \"ply\" is not this turn's".into(),
+            _ if stray.line.trim() == "}" => {
+                "where the whole JSON object must be on one line".into()
+            }
+            (Some(error), _) => format!("which is not valid JSON at column {}", error.column()),
+            (None, Owed::Ready) => "which is not `ready`".into(),
+            (None, Owed::Move(_)) => {
+                let example = serde_json::json!(self.game.position().legal().first());
+                format!("which is not a move such as {example}")
+            }
+        }
+    }
+
+    fn is_answer(&self, line: &str) -> bool {
+        match self.owed {
+            Owed::Ready => protocol::is_ready(line),
+            Owed::Move(_) => {
+                matches!(Line::judge(line, self.game), Line::Move(_) | Line::Refused(_))
+            }
+        }
+    }
+
+    /// Where the answer was, if the bot printed one that was not heard.
+    fn misplaced_answer(&self, stray: Option<&Stray>) -> Option<&'static str> {
+        let last_line = self.log.lines().next_back().filter(|_| stray.is_none());
+        if self.remains.late.split_inclusive('\n').any(|l| l.ends_with('\n') && self.is_answer(l)) {
+            Some(
+                "The answer came after its input was closed: it was too slow, did not flush its \
+                 output, or waited for more input than one line.",
+            )
+        } else if self.remains.late.is_empty() && last_line.is_some_and(|line| self.is_answer(line))
+        {
+            Some("It printed an answer on standard error; answers go to standard output.")
+        } else {
+            None
+        }
+    }
+
+    /// Whether `line` fits the bot's previous turn, and its true answer may have come after it.
+    fn may_be_stale(&self, line: &str) -> bool {
+        let moves = self.game.moves();
+        let previous = moves.len().checked_sub(2).filter(|&plies| plies >= self.opening);
+        let earlier =
+            previous.and_then(|n| Game::after(self.game.rules(), moves[..n].iter().copied()).ok());
+        earlier.is_some_and(|earlier| matches!(Line::judge(line, &earlier), Line::Move(_)))
+            && (self.remains.was_cut_off || self.remains.late.lines().any(|l| self.is_answer(l)))
+    }
+
+    fn command(&self) -> Option<String> {
+        let Player::Bot(launch) = self.contestant.player else { return None };
+        let program = Path::new(&launch.argv[0]).file_name()?;
+        let words =
+            [program].into_iter().chain(launch.argv[1..].last().map(|last| last.as_os_str()));
+        let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
+        Some(format!("What ran was `{}`.", excerpt(&words.join(" "))))
+    }
+
+    fn denial(&self, words: &str) -> Option<String> {
+        let Player::Bot(launch) = self.contestant.player else { return None };
+        denial::explain(self.tier, launch, words)
+    }
+
+    fn last_lines(&self) -> Option<String> {
+        // Java and Node.js print the error first, so only the top of each stack is kept.
+        let mut frames = 0;
+        let is_kept = |line: &&str| {
+            let is_frame = line.starts_with([' ', '\t']) && line.trim_start().starts_with("at ");
+            frames = if is_frame { frames + 1 } else { 0 };
+            frames <= TOP_FRAMES && !line.trim().is_empty()
+        };
+        let lines: Vec<_> = self.log.lines().filter(is_kept).collect();
+        let last = lines[lines.len().saturating_sub(LAST_LINES)..].iter();
+        let quoted = last.map(|line| format!("\n  {}", excerpt(&line.replace('\t', "    "))));
+        (!lines.is_empty()).then(|| format!("Its last output:{}", quoted.collect::<String>()))
+    }
+}
+
+fn clause(silence: &Silence) -> String {
+    match silence {
+        Silence::Total => String::new(),
+        Silence::NotReading => ": it had not read the whole message".into(),
+        Silence::Unfinished(start) => format!(": it printed `{start}` with no newline after it"),
+        Silence::Late => ": its answer came too late".into(),
+    }
+}
+
+fn times(&Account { wall, cpu, waited, charged }: &Account) -> String {
+    let [wall, cpu, waited, charged] =
+        [wall, cpu, waited, charged].map(|t| t.as_micros().div_ceil(1000));
+    format!(
+        "It was charged {charged} ms: wall time {wall} ms, CPU time {cpu} ms, waiting for a core {waited} ms."
+    )
+}

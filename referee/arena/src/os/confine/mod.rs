@@ -1,0 +1,114 @@
+//! Confinement, made of whichever layers the host has.
+
+mod calls;
+mod files;
+mod identity;
+mod view;
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use rustix::process::{self, Resource, Rlimit, Signal};
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::identity::enter_namespaces;
+pub(super) use self::view::OWN_SCRATCH;
+use super::raw::{self, Solitary};
+use super::wire::Budget;
+use crate::Launch;
+
+/// What a confined program may read on any host, besides what its launch names.
+const DEVICES: [&str; 3] = ["/dev/zero", "/dev/random", "/dev/urandom"];
+const NULL_DEVICE: &str = "/dev/null";
+/// The newest Landlock whose rights this code knows.
+const NEWEST_LANDLOCK: u8 = 9;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Layers {
+    /// A filter on system calls. The other layers have gaps without it, and are not used alone.
+    pub(crate) seccomp: bool,
+    /// The version of Landlock to use; 0 for none.
+    pub(crate) landlock: u8,
+    /// User, pid, mount, network and IPC namespaces.
+    pub(crate) namespaces: bool,
+    /// Whether to change from root to the user `nobody`.
+    pub(crate) nobody: bool,
+}
+
+impl Layers {
+    /// What may work here, the strongest first. Hosts advertise more than they allow, so each
+    /// must be tried.
+    pub(crate) fn candidates() -> Vec<Layers> {
+        let newest = raw::landlock_version().min(NEWEST_LANDLOCK);
+        let mut versions = [newest, 5, 3, 1, 0].map(|version| version.min(newest)).to_vec();
+        versions.dedup();
+        let identities: &[_] = if process::geteuid().is_root() { &[true, false] } else { &[false] };
+        let mut all = Vec::new();
+        for namespaces in [true, false] {
+            for &landlock in &versions {
+                let layers = |&nobody| Layers { seccomp: true, landlock, namespaces, nobody };
+                all.extend(identities.iter().map(layers));
+            }
+        }
+        all
+    }
+}
+
+/// All that holds one program in.
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    pub(super) layers: Layers,
+    pub(super) launch: &'a Launch,
+    pub(super) budget: Budget,
+    pub(super) scratch: &'a Path,
+}
+
+impl Cell<'_> {
+    /// Confines the calling process, which is about to become the program.
+    pub(super) fn enter(&self, solitary: Solitary) -> io::Result<()> {
+        process::setsid()?;
+        // If the host runs out of memory all the same, a bot goes before the referee does.
+        let _ = fs::write("/proc/self/oom_score_adj", "1000");
+        if self.layers.namespaces {
+            solitary.unshare_mounts()?;
+            view::build(self)?;
+        }
+        if self.layers.seccomp {
+            identity::give_up_powers(self.layers.nobody)?;
+        }
+        // After the change of user, which would clear it.
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        if self.layers.landlock > 0 {
+            files::restrict(self).map_err(io::Error::other)?;
+        }
+        if self.layers.seccomp {
+            self.set_limits()?;
+            calls::restrict(self).map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+
+    fn set_limits(&self) -> io::Result<()> {
+        let lower = |resource, wanted: u64| {
+            let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(wanted)));
+            process::setrlimit(resource, Rlimit { current: limit, maximum: limit })
+        };
+        lower(Resource::Core, 0)?;
+        lower(Resource::Nofile, self.budget.open_files)?;
+        lower(Resource::Fsize, self.budget.scratch_bytes)?;
+        raw::ignore_file_size_signal();
+        // Elsewhere this counts all the user's processes, and only the keeper's watch applies.
+        if self.layers.namespaces && kernel_version() >= [5, 14] {
+            lower(Resource::Nproc, self.budget.tasks)?;
+        }
+        Ok(())
+    }
+}
+
+fn kernel_version() -> [u32; 2] {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let mut numbers = release.split(['.', '-']).map(|number| number.parse().unwrap_or(0));
+    [numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)]
+}

@@ -1,0 +1,135 @@
+//! A file system of the program's own, in which only what it may reach exists.
+
+use std::collections::BTreeMap;
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::{Component, Path, PathBuf};
+
+use rustix::fs::{Mode, StatVfsMountFlags, statvfs};
+use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::process;
+
+use super::{Cell, DEVICES, NULL_DEVICE};
+
+pub(in crate::os) const OWN_SCRATCH: &str = "/.scratch";
+pub(super) const SHARED_MEMORY: &str = "/dev/shm";
+const SHARED_MEMORY_BYTES: u64 = 64 << 20;
+const SCRATCH_FILES: u32 = 20_000;
+/// Where the host's files are while the view is being built.
+const HOST: &str = "/.host";
+const MOST_LINKS: u32 = 40;
+
+/// What goes into the view, by real path. The order puts each folder before what is in it.
+#[derive(Default)]
+struct Plan {
+    /// With whether it may be written.
+    binds: BTreeMap<PathBuf, bool>,
+    links: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl Plan {
+    /// The real path of `path`. The links on the way are noted, since programs will follow them.
+    fn resolve(&mut self, mut real: PathBuf, path: &Path, depth: u32) -> Option<PathBuf> {
+        for part in path.components() {
+            match part {
+                Component::CurDir => continue,
+                Component::ParentDir => _ = real.pop(),
+                _ => real.push(part),
+            }
+            if real.symlink_metadata().ok()?.is_symlink() {
+                let target = real.read_link().ok().filter(|_| depth < MOST_LINKS)?;
+                self.links.insert(real.clone(), target.clone());
+                real.pop();
+                real = self.resolve(real, &target, depth + 1)?;
+            }
+        }
+        Some(real)
+    }
+
+    fn add(&mut self, path: impl AsRef<Path>, is_writable: bool) {
+        if let Some(real) = self.resolve(PathBuf::new(), path.as_ref(), 0) {
+            *self.binds.entry(real).or_default() |= is_writable;
+        }
+    }
+
+    fn is_inside_a_bind(&self, path: &Path) -> bool {
+        path.ancestors().skip(1).any(|folder| self.binds.contains_key(folder))
+    }
+}
+
+/// Replaces the root of the calling process, which has a mount namespace of its own.
+pub(super) fn build(cell: &Cell<'_>) -> io::Result<()> {
+    let access = &cell.launch.access;
+    let mut plan = Plan::default();
+    access.read.iter().for_each(|path| plan.add(path, false));
+    access.write.iter().for_each(|path| plan.add(path, true));
+    DEVICES.iter().chain([&NULL_DEVICE]).for_each(|path| plan.add(path, false));
+    for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
+        plan.links.insert(Path::new("/dev").join(name), format!("/proc/self/fd{target}").into());
+    }
+
+    let umask = process::umask(Mode::empty());
+    mount::mount_change("/", MountPropagationFlags::REC | MountPropagationFlags::PRIVATE)?;
+    // Any folder will do to stand on: it is uncovered again when the root changes.
+    memory_disk("/tmp", "mode=755")?;
+    fs::create_dir(format!("/tmp{HOST}"))?;
+    process::pivot_root("/tmp", format!("/tmp{HOST}"))?;
+    process::chdir("/")?;
+
+    for (folder, bytes) in
+        [(OWN_SCRATCH, cell.budget.scratch_bytes), (SHARED_MEMORY, SHARED_MEMORY_BYTES)]
+    {
+        fs::create_dir_all(folder)?;
+        memory_disk(folder, &format!("size={bytes},nr_inodes={SCRATCH_FILES}"))?;
+    }
+    fs::create_dir("/proc")?;
+    let sealed = MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV;
+    mount::mount("proc", "/proc", "proc", sealed | MountFlags::NOEXEC, None)?;
+    for folder in access.list.iter().chain([&cell.launch.dir]) {
+        fs::create_dir_all(folder)?;
+    }
+    for (link, target) in plan.links.iter().filter(|(link, _)| !plan.is_inside_a_bind(link)) {
+        fs::create_dir_all(link.parent().unwrap_or(link))?;
+        // The link is there already if it is one of `/proc`.
+        let _ = symlink(target, link);
+    }
+    for (path, &is_writable) in &plan.binds {
+        if is_writable || !plan.is_inside_a_bind(path) {
+            bind(path, is_writable)
+                .map_err(|e| io::Error::other(format!("{}: {e}", path.display())))?;
+        }
+    }
+
+    mount::unmount(HOST, UnmountFlags::DETACH)?;
+    fs::remove_dir(HOST)?;
+    mount::mount_remount("/", MountFlags::BIND | sealed, "")?;
+    process::umask(umask);
+    Ok(())
+}
+
+fn memory_disk(at: &str, options: &str) -> io::Result<()> {
+    let flags = MountFlags::NOSUID | MountFlags::NODEV;
+    Ok(mount::mount("tmpfs", at, "tmpfs", flags, CString::new(options)?.as_c_str())?)
+}
+
+fn bind(path: &Path, is_writable: bool) -> io::Result<()> {
+    let source = Path::new(HOST).join(path.strip_prefix("/").unwrap_or(path));
+    if source.is_dir() {
+        fs::create_dir_all(path)?;
+    } else {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        File::create(path)?;
+    }
+    mount::mount_bind_recursive(source, path)?;
+    if is_writable {
+        return Ok(());
+    }
+    // A restriction that the host's mount has may not be dropped, so each is repeated.
+    let had = statvfs(path)?.f_flag;
+    let mut flags = MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID;
+    flags.set(MountFlags::NODEV, had.contains(StatVfsMountFlags::NODEV));
+    flags.set(MountFlags::NOEXEC, had.contains(StatVfsMountFlags::NOEXEC));
+    Ok(mount::mount_remount(path, flags, "")?)
+}

@@ -1,0 +1,68 @@
+//! From a keeper's fork to the program's first instruction.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use rustix::io::Errno;
+use rustix::process::{self, Pid, WaitOptions};
+
+use super::confine::Cell;
+use super::raw::Solitary;
+use super::wire::{self, Report};
+use crate::SCRATCH;
+
+/// Starts the program of `cell` as the leader of a session, or reports why it did not start.
+pub(super) fn spawn(
+    solitary: Solitary,
+    cell: &Cell<'_>,
+    pipes: [OwnedFd; 3],
+) -> Result<Pid, Report> {
+    let failed = |error: io::Error| Report::Failed(error.to_string());
+    let (mut complaints, mut complain) = io::pipe().map_err(failed)?;
+    let Some(child) = solitary.fork().map_err(failed)? else {
+        let _ = complain.write_all(&wire::line(&become_program(solitary, cell, pipes)));
+        signal_hook::low_level::exit(127);
+    };
+    // The pipe closes, with nothing in it, once the program has taken the child's place.
+    drop(complain);
+    let mut complaint = Vec::new();
+    complaints.read_to_end(&mut complaint).map_err(failed)?;
+    let Ok(report) = serde_json::from_slice(&complaint) else { return Ok(child) };
+    let _ = process::waitpid(Some(child), WaitOptions::empty());
+    Err(report)
+}
+
+/// Returns only if it fails.
+fn become_program(
+    solitary: Solitary,
+    cell: &Cell<'_>,
+    [input, output, errors]: [OwnedFd; 3],
+) -> Report {
+    let Cell { launch, scratch, .. } = *cell;
+    let mut command = Command::new(&launch.argv[0]);
+    command.args(launch.argv[1..].iter().map(|word| with_scratch(word, scratch)));
+    command.env_clear().envs(launch.env.iter().cloned());
+    command.env("HOME", scratch).env("TMPDIR", scratch).current_dir(&launch.dir);
+    command.stdin(input).stdout(output).stderr(errors);
+    if let Err(error) = cell.enter(solitary) {
+        return Report::Failed(format!("cannot confine a program: {error}"));
+    }
+    let error = command.exec();
+    // When the host has run out of something, no program would have started.
+    let shortages = [Errno::AGAIN, Errno::NOMEM, Errno::NFILE];
+    match Errno::from_io_error(&error) {
+        Some(errno) if shortages.contains(&errno) => Report::Failed(error.to_string()),
+        _ => Report::Refused(format!("{}: {error}", launch.argv[0].display())),
+    }
+}
+
+fn with_scratch(word: &OsString, scratch: &Path) -> OsString {
+    match word.to_str().and_then(|word| word.strip_suffix(SCRATCH)) {
+        Some(start) => [start.as_ref(), scratch.as_os_str()].into_iter().collect(),
+        None => word.clone(),
+    }
+}

@@ -1,0 +1,72 @@
+//! `referee doctor`.
+
+use std::time::{Duration, Instant};
+
+use arena::{Contestant, Player, Sandbox, Setup, Stop, Table, Unwatched};
+use rules::BySeat;
+
+use super::FormatOption;
+use crate::error::Result;
+use crate::settings::{GameOptions, LimitOptions};
+use crate::view::{self, Checkup, Spread};
+use crate::{entrant, sandbox, signals, tables};
+
+const GAMES: usize = 10;
+const NAPS: usize = 200;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    format: FormatOption,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let stop = signals::stop_on_interrupt()?;
+    let sandbox = sandbox::best(&stop)?;
+    let memory_bytes = LimitOptions::default().memory_bytes();
+    let checkup = Checkup {
+        toolchains: entrant::installed_toolchains(),
+        tier: sandbox.tier(),
+        protections: sandbox.protections(),
+        cores: num_cpus::get(),
+        physical_cores: tables::physical_cores(),
+        available_memory_bytes: arena::available_memory(),
+        jobs: tables::usual_jobs(memory_bytes),
+        fair_clock: arena::can_see_waiting(),
+        instant_move_ms: Spread::of(instant_moves(sandbox, &stop)?),
+        late_wake_ms: Spread::of(late_wakes()),
+    };
+    view::print_checkup(&checkup, args.format.format)
+}
+
+/// What a bot that does not think is charged for its moves.
+fn instant_moves(sandbox: Sandbox, stop: &Stop) -> Result<Vec<f64>> {
+    let rules = GameOptions::default().rules()?;
+    let player = Player::Bot(entrant::instant_bot()?);
+    let seats = BySeat(["a", "b"]).map(|name| Contestant { name, player: &player, seed: 0 });
+    let setup = Setup {
+        rules,
+        opening: &[],
+        seats,
+        limits: LimitOptions::default().limits(rules),
+        reuse: false,
+    };
+    let mut table = Table::for_games(stop, sandbox)?;
+    let mut times = Vec::new();
+    for _ in 0..GAMES {
+        let played = table.play(&setup, &mut Unwatched)?;
+        times.extend(played.iter().flat_map(|played| &played.moves).filter_map(|ply| ply.ms));
+    }
+    Ok(times)
+}
+
+/// How late a sleeping thread is woken.
+fn late_wakes() -> Vec<f64> {
+    let nap = Duration::from_millis(1);
+    let late = |_| {
+        let started = Instant::now();
+        std::thread::sleep(nap);
+        started.elapsed().saturating_sub(nap).as_micros() as f64 / 1000.0
+    };
+    (0..NAPS).map(late).collect()
+}

@@ -1,0 +1,118 @@
+//! What a bot is given to run with: its environment, and the paths that it may reach.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use arena::{Access, Launch, SCRATCH};
+
+use super::runtime;
+use crate::input;
+
+/// The referee's variables that a confined bot sees.
+const VARIABLES: [&str; 4] = ["PATH", "TZ", "JAVA_HOME", "RUST_BACKTRACE"];
+/// So are these, and it may read the folders that they list.
+const SEARCH_PATHS: [&str; 4] = ["PYTHONPATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"];
+
+/// What holds for every bot of a run. Its paths are real and absolute.
+#[derive(Default)]
+pub(crate) struct Grounds {
+    pub(crate) is_confined: bool,
+    pub(crate) memory_bytes: u64,
+    /// What the user lets every bot read.
+    pub(crate) allowed: Vec<PathBuf>,
+    /// What no bot may read unless it is its own: the entrants, the runs and the builds.
+    pub(crate) private: Vec<PathBuf>,
+}
+
+/// What belongs to one bot.
+#[derive(Clone, Default)]
+pub(super) struct Estate {
+    /// Its files, and folders that are its own throughout.
+    pub(super) paths: Vec<PathBuf>,
+    /// The folders in which its runtime must look for those files.
+    pub(super) searched: Vec<PathBuf>,
+}
+
+impl Estate {
+    pub(super) fn of(path: &Path) -> Estate {
+        Estate { paths: vec![path.to_owned()], searched: Vec::new() }
+    }
+}
+
+impl Grounds {
+    /// `launch`, made ready to play.
+    pub(super) fn for_game(&self, mut launch: Launch, estate: &Estate) -> Launch {
+        // Left alone, these would size their heaps by the host's memory and collect too late.
+        let heap_mib = (self.memory_bytes >> 20) * 3 / 4;
+        let options = match input::name_of(Path::new(&launch.argv[0])).as_str() {
+            "java" => vec![format!("-Xmx{heap_mib}m"), format!("-Djava.io.tmpdir={SCRATCH}")],
+            "node" | "nodejs" => vec![format!("--max-old-space-size={heap_mib}")],
+            _ => Vec::new(),
+        };
+        launch.argv.splice(1..1, options.into_iter().map(OsString::from));
+        let program = Path::new(&launch.argv[0]);
+        let is_own = estate.paths.iter().any(|own| program.starts_with(own));
+        let may_start_others = !is_own && !runtime::is_runtime(program);
+        self.equip(launch, estate, may_start_others)
+    }
+
+    /// `launch`, made ready to build in its folder.
+    pub(super) fn for_build(&self, launch: Launch) -> Launch {
+        let estate = Estate::of(Path::new(&launch.dir));
+        let mut launch = self.equip(launch, &estate, true);
+        launch.access.write.push(launch.dir.clone());
+        launch
+    }
+
+    fn equip(&self, mut launch: Launch, estate: &Estate, may_start_others: bool) -> Launch {
+        let is_passed = |(key, _): &(OsString, OsString)| {
+            !self.is_confined || VARIABLES.iter().chain(&SEARCH_PATHS).any(|name| key == name)
+        };
+        launch.env.splice(..0, env::vars_os().filter(is_passed));
+        if !self.is_confined {
+            return launch;
+        }
+        let mut wanted = runtime::system();
+        let program = Path::new(&launch.argv[0]);
+        wanted.extend(runtime::of(program, |path| self.is_rivals(path, estate)));
+        if may_start_others {
+            let (paths, search_path) = runtime::toolchains();
+            wanted.extend(paths);
+            launch.env.push(("PATH".into(), search_path));
+        }
+        let listed = SEARCH_PATHS.iter().filter_map(env::var_os);
+        let listed = listed.flat_map(|list| env::split_paths(&list).collect::<Vec<_>>());
+        wanted.extend(listed.filter(|path| path.is_absolute()));
+        wanted.extend(self.allowed.iter().chain(&estate.paths).cloned());
+        wanted.sort();
+        wanted.dedup();
+
+        let hidden: Vec<_> = self.private.iter().filter(|p| !estate.paths.contains(p)).collect();
+        // Python finds a module by listing the script's folder.
+        let beside =
+            self.allowed.iter().filter_map(|path| path.parent()).filter(|p| *p == launch.dir);
+        launch.access.list.extend(beside.map(OsString::from).take(1));
+        launch.access.list.extend(estate.searched.iter().map(OsString::from));
+        wanted.iter().for_each(|path| grant(path, &hidden, &mut launch.access));
+        launch
+    }
+
+    fn is_rivals(&self, path: &Path, estate: &Estate) -> bool {
+        let holds = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
+        holds(&self.private) && !holds(&estate.paths)
+    }
+}
+
+/// Opens all of `path` but the `hidden` parts.
+fn grant(path: &Path, hidden: &[&PathBuf], access: &mut Access) {
+    let Ok(real) = path.canonicalize() else { return };
+    let inside: Vec<_> = hidden.iter().copied().filter(|part| part.starts_with(&real)).collect();
+    if inside.is_empty() {
+        access.read.push(path.into());
+    } else if !inside.contains(&&real) {
+        let entries = input::entries(path).unwrap_or_default();
+        entries.iter().filter(|entry| !entry.is_symlink()).for_each(|e| grant(e, &inside, access));
+        access.list.push(real.into());
+    }
+}

@@ -1,0 +1,81 @@
+//! Which of a folder's files starts the bot.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::files::Files;
+use super::language::{Language, imports, is_test};
+use super::recipe;
+use crate::error::{Error, Result};
+
+const REMEDY: &str = "call the main file bot.* or main.*, or add a bot.toml with `run`";
+
+struct Candidate<'a> {
+    path: &'a Path,
+    /// In lower case.
+    stem: String,
+    has_main: bool,
+    /// Whether it has the one word that every bot must print.
+    says_ready: bool,
+}
+
+impl Candidate<'_> {
+    /// How deep it lies, if it has one of the usual names.
+    fn named_depth(&self) -> Option<usize> {
+        matches!(self.stem.as_str(), "bot" | "main" | "__main__").then(|| self.path.iter().count())
+    }
+}
+
+pub(super) fn find(files: &Files) -> Result<&Path> {
+    let all = || files.paths.iter().map(PathBuf::as_path);
+    let mut paths: Vec<_> = all().filter(|path| Language::of(path).is_some()).collect();
+    if paths.is_empty() {
+        paths.extend(all().filter(|path| recipe::is_runnable(&files.root.join(path))));
+    }
+    let mut imported = HashSet::new();
+    let mut candidates = Vec::new();
+    for path in paths {
+        let (text, language) = (files.text(path), Language::of(path));
+        imported.extend(imports(&text).filter(|_| !is_test(path)));
+        candidates.push(Candidate {
+            path,
+            stem: path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(),
+            has_main: language.is_some_and(|language| language.has_main(&text)),
+            says_ready: text.contains("ready"),
+        });
+    }
+    let top = candidates.iter().filter_map(Candidate::named_depth).min();
+    // Each sign narrows the choice, unless no candidate shows it.
+    let signs: [&dyn Fn(&Candidate<'_>) -> bool; 7] = [
+        &|file| top.is_some() && file.named_depth() == top,
+        &|file| !is_test(file.path),
+        &|file| file.has_main && file.says_ready,
+        &|file| (file.has_main || file.says_ready) && !imported.contains(&file.stem),
+        &|file| file.has_main,
+        &|file| file.says_ready,
+        &|file| file.stem == "bot",
+    ];
+    for sign in signs {
+        if candidates.iter().any(sign) {
+            candidates.retain(sign);
+        }
+    }
+    match &candidates[..] {
+        [entry] => Ok(entry.path),
+        [] if files.paths.is_empty() => {
+            Err(Error::input("its folder is empty").remedy("put the bot's source in it"))
+        }
+        [] => Err(Error::input(format!("its folder holds no program, only {}", listed(all())))
+            .remedy(format!("add {} source, or a bot.toml with `run`", Language::NAMES))),
+        several => {
+            let names = listed(several.iter().map(|file| file.path));
+            Err(Error::input(format!("any of {names} could be its main file")).remedy(REMEDY))
+        }
+    }
+}
+
+/// The first few of some paths.
+pub(super) fn listed<'a>(mut paths: impl Iterator<Item = &'a Path>) -> String {
+    let names: Vec<_> = paths.by_ref().take(5).map(|path| path.display().to_string()).collect();
+    names.join(", ") + if paths.next().is_some() { ", …" } else { "" }
+}

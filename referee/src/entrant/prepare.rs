@@ -1,0 +1,77 @@
+//! From entrants to the players that the arena takes.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use arena::{Launch, Player, Table, Tier};
+use bots::Builtin;
+
+use super::access::{Estate, Grounds};
+use super::{Entrant, Field, Program, build};
+use crate::error::{Error, Result};
+use crate::settings::Settings;
+use crate::tables::Tables;
+use crate::view::Progress;
+
+/// Each entrant's version and player, by name.
+pub(crate) type Players = HashMap<String, (String, Player)>;
+
+/// Builds what needs building. A bot that does not build will forfeit its games.
+pub(crate) fn prepare(
+    field: &Field,
+    settings: &Settings,
+    runs: Vec<PathBuf>,
+    tables: &Tables,
+) -> Result<Players> {
+    let has_builds = field.entrants.iter().any(|e| matches!(e.program, Program::Built(_)));
+    let builds = has_builds.then(build::cache).transpose()?;
+    let grounds = Grounds {
+        is_confined: tables.sandbox.tier() > Tier::None,
+        memory_bytes: settings.limits.memory_bytes,
+        allowed: settings.confinement.allow_read.iter().map(PathBuf::from).collect(),
+        private: field.paths.iter().cloned().chain(runs).chain(builds).collect(),
+    };
+    let progress = Progress::of_builds(field.entrants.len());
+    let mut players = Players::new();
+    tables.share(
+        Table::for_builds,
+        field.entrants.iter(),
+        |table, Entrant { entry, program, estate, .. }| {
+            let player = match program {
+                Program::Human => Player::Human,
+                Program::Builtin(bot) => Player::Bot(itself(&["bot", bot.name()], &grounds)?),
+                Program::InPlace(launch) => Player::Bot(grounds.for_game(launch.clone(), estate)),
+                Program::Built(build) => {
+                    build.make(&entry.version, &grounds, table, &tables.stop)?
+                }
+            };
+            Ok((entry, player))
+        },
+        |(entry, player)| {
+            players.insert(entry.name.clone(), (entry.version.clone(), player));
+            progress.advance();
+            Ok(())
+        },
+    )?;
+    Ok(players)
+}
+
+/// A program that exits at once, with which to try a sandbox.
+pub(crate) fn probe() -> Result<Launch> {
+    itself(&["--version"], &Grounds { is_confined: true, ..Grounds::default() })
+}
+
+/// A bot that takes no time to think.
+pub(crate) fn instant_bot() -> Result<Launch> {
+    itself(&["bot", Builtin::First.name()], &Grounds { is_confined: true, ..Grounds::default() })
+}
+
+/// The referee's own program, as a bot.
+fn itself(arguments: &[&str], grounds: &Grounds) -> Result<Launch> {
+    let referee = std::env::current_exe()
+        .map_err(|error| Error::host(format!("cannot find the referee's own program: {error}")))?;
+    let argv =
+        [referee.clone().into()].into_iter().chain(arguments.iter().map(Into::into)).collect();
+    Ok(grounds
+        .for_game(Launch { argv, dir: "/".into(), ..Launch::default() }, &Estate::of(&referee)))
+}

@@ -1,0 +1,42 @@
+//! Choosing how bots are confined on this host, and saying what that leaves open.
+
+use arena::{Sandbox, Stop, Tier};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::{console, entrant};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Mode {
+    #[default]
+    Auto,
+    Require,
+    Off,
+}
+
+/// The best that this host has.
+pub(crate) fn best(stop: &Stop) -> Result<Sandbox> {
+    Ok(Sandbox::best(&entrant::probe()?, stop)?)
+}
+
+pub(crate) fn choose(mode: Mode, stop: &Stop) -> Result<Sandbox> {
+    if mode == Mode::Off {
+        return Ok(Sandbox::off());
+    }
+    let sandbox = best(stop)?;
+    let mut missing = sandbox.protections();
+    missing.retain(|protection| !protection.enforced);
+    let Some(remedy) = missing.first().and_then(|protection| protection.remedy) else {
+        return Ok(sandbox);
+    };
+    let open: Vec<_> = missing.iter().map(|protection| protection.detail).collect();
+    let cause = format!("this host has only the `{}` sandbox: {}", sandbox.tier(), open.join("; "));
+    if mode == Mode::Require && sandbox.tier() < Tier::Basic {
+        return Err(Error::host(cause)
+            .remedy(remedy)
+            .remedy("or, if you trust every bot, use --sandbox auto"));
+    }
+    console::warn(&format!("{cause}\n`referee doctor` has the remedy"));
+    Ok(sandbox)
+}

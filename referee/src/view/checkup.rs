@@ -1,0 +1,101 @@
+//! What `referee doctor` has found.
+
+use arena::{Protection, Tier};
+use serde::Serialize;
+
+use super::grid::{Format, Grid, Page};
+use crate::console;
+use crate::entrant::Toolchain;
+use crate::error::Result;
+use crate::settings::USUAL_MARGIN_MS;
+
+#[derive(Serialize)]
+pub(crate) struct Checkup {
+    pub(crate) toolchains: Vec<Toolchain>,
+    pub(crate) tier: Tier,
+    pub(crate) protections: Vec<Protection>,
+    pub(crate) cores: usize,
+    pub(crate) physical_cores: usize,
+    pub(crate) available_memory_bytes: Option<u64>,
+    pub(crate) jobs: usize,
+    pub(crate) fair_clock: bool,
+    pub(crate) instant_move_ms: Spread,
+    pub(crate) late_wake_ms: Spread,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Spread {
+    count: usize,
+    median: Option<f64>,
+    worst: Option<f64>,
+}
+
+impl Spread {
+    pub(crate) fn of(mut values: Vec<f64>) -> Spread {
+        values.sort_by(f64::total_cmp);
+        let (median, worst) = (values.get(values.len() / 2).copied(), values.last().copied());
+        Spread { count: values.len(), median, worst }
+    }
+
+    fn row(&self, what: &str) -> [String; 4] {
+        let shown = |ms: Option<f64>| ms.map_or("failed".into(), |ms| format!("{ms:.2} ms"));
+        [what.into(), self.count.to_string(), shown(self.median), shown(self.worst)]
+    }
+}
+
+pub(crate) fn print_checkup(checkup: &Checkup, format: Format) -> Result<()> {
+    if format == Format::Json {
+        return console::print_json(checkup);
+    }
+    let mut page = Page::default();
+    page.heading("Toolchains");
+    let mut grid = Grid::new(["Toolchain", "Found", "Program"]);
+    for Toolchain { name, command, path } in &checkup.toolchains {
+        let program =
+            path.clone().unwrap_or(format!("install it, so that `{command}` is on the PATH"));
+        grid.push([(*name).into(), if path.is_some() { "yes" } else { "no" }.into(), program]);
+    }
+    page.grid(grid);
+
+    page.heading(&format!("Sandbox: {}", checkup.tier));
+    let mut grid = Grid::new(["Protection", "State", "Meaning"]);
+    for Protection { name, enforced, detail, .. } in &checkup.protections {
+        grid.push([*name, if *enforced { "on" } else { "off" }, *detail].map(String::from));
+    }
+    page.grid(grid);
+    let missing: Vec<_> = checkup.protections.iter().filter(|p| p.remedy.is_some()).collect();
+    for group in missing.chunk_by(|a, b| a.remedy == b.remedy) {
+        let names: Vec<_> = group.iter().map(|protection| protection.name).collect();
+        page.text(&format!("For {}: {}.", names.join(", "), group[0].remedy.unwrap_or_default()));
+    }
+
+    page.heading("Machine");
+    let memory = checkup
+        .available_memory_bytes
+        .map_or("unknown".into(), |b| bytesize::ByteSize(b).to_string());
+    page.text(&format!(
+        "{} ({} physical) and {memory} of free memory: {} at once by default.",
+        console::count(checkup.cores, "core"),
+        checkup.physical_cores,
+        console::count(checkup.jobs, "game"),
+    ));
+
+    page.heading("Clock");
+    page.text(if checkup.fair_clock {
+        "Bots are not charged for time that they spend waiting for a core."
+    } else {
+        "This host does not show waiting time, so bots are charged wall time: keep it idle during a run."
+    });
+    let mut grid = Grid::new(["Noise", ">Samples", ">Median", ">Worst"]);
+    grid.push(checkup.instant_move_ms.row("An instant bot's move"));
+    grid.push(checkup.late_wake_ms.row("Lateness of a timer"));
+    page.grid(grid);
+    let worst =
+        [&checkup.instant_move_ms, &checkup.late_wake_ms].map(|spread| spread.worst.unwrap_or(0.0));
+    if worst.iter().any(|&ms| ms > f64::from(USUAL_MARGIN_MS)) {
+        page.text(&format!(
+            "That is over the usual margin of {USUAL_MARGIN_MS} ms: give a larger --margin."
+        ));
+    }
+    page.print(format)
+}

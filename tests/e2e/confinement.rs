@@ -1,0 +1,214 @@
+//! What a confined bot or build cannot do, tried against things that the test has made.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::harness::{Desk, Outcome, REFEREE, TIERS, compile, says, wait_until};
+
+/// Not `nobody`, whom root's bots become.
+const ORDINARY_USER: u32 = 54321;
+
+fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+fn run(command: &mut Command) -> Outcome {
+    Outcome::of(command.spawn().unwrap()).ok()
+}
+
+/// Has a bot, or else its build, try all that is forbidden, and checks that it `succeeds` or not.
+fn probe(without: &'static str, user: Option<u32>, sandbox: &str, is_build: bool) {
+    let desk = Desk::without(without);
+    let at = |name: &str| desk.path(name).display().to_string();
+    let as_user = |mut command: Command| {
+        user.map(|user| command.uid(user).gid(user));
+        command.env("SECRET", "1");
+        command
+    };
+    for file in ["class/rival/secret", "class/ada/own", "grades", "to-empty", "to-remove"] {
+        desk.write(file, "text");
+    }
+    desk.write("class/rival/bot.toml", "run = 'true'");
+    std::os::unix::fs::symlink(at("grades"), at("class/ada/link")).unwrap();
+    run(desk.program("cp").arg(compile("probe")).arg("class/ada/probe"));
+    run(desk.program("cp").args([REFEREE, "referee"]));
+
+    let (tcp, udp) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _unix =
+        (UnixListener::bind(at("stream")).unwrap(), UnixDatagram::bind(at("datagram")).unwrap());
+    let _abstract =
+        UnixListener::bind_addr(&SocketAddr::from_abstract_name(at("abstract")).unwrap()).unwrap();
+    let mut bystander = as_user(desk.program("cat")).stdin(Stdio::piped()).spawn().unwrap();
+
+    let mut forbidden = vec![
+        format!("read={}", at("class/rival/secret")),
+        format!("read={}", at("r/run.json")),
+        format!("read={}", at("grades")),
+        format!("read={}", at("class/ada/link")),
+        format!("link={}", at("grades")),
+        format!("write={}", at("class/ada/own")),
+        format!("write={}", at("class/rival/new")),
+        format!("write={}", at("r/new")),
+        format!("write={}", at(".cache/new")),
+        format!("chmod={}", at("class/rival/secret")),
+        format!("chmod={}", at("class/ada/own")),
+        format!("empty={}", at("to-empty")),
+        format!("remove={}", at("to-remove")),
+        format!("tcp={}", tcp.local_addr().unwrap()),
+        format!("udp={}", udp.local_addr().unwrap()),
+        format!("unix={}", at("stream")),
+        format!("datagram={}", at("datagram")),
+        format!("abstract={}", at("abstract")),
+        format!("read=/proc/{}/environ", bystander.id()),
+    ];
+    forbidden.extend(
+        ["signal", "renice", "repin", "limit"].map(|verb| format!("{verb}={}", bystander.id())),
+    );
+    forbidden.extend(["variable=SECRET", "renice", "repin", "timer"].map(String::from));
+    forbidden.extend((is_root() && user.is_none()).then(|| "root".into()));
+    let allowed =
+        ["fresh-scratch", "read=own", "variable=PATH", "write=/dev/null"].map(String::from);
+
+    let tries = [&allowed[..], &forbidden].concat();
+    let file = match is_build {
+        true => format!(
+            "run = './probe show'\nbuild = {}",
+            json!([&["./probe".into(), "save".into()], &tries[..]].concat())
+        ),
+        false => format!("run = {}", json!([&["./probe".into()], &tries[..]].concat())),
+    };
+    desk.write("class/ada/bot.toml", file).write(".cache/.keep", "");
+    if let Some(user) = user {
+        run(desk.program("chown").args(["-R", "-h", &format!("{user}:{user}"), "."]));
+    }
+    let mut referee = as_user(desk.program(&at("referee")));
+    run(referee.args([
+        "play",
+        "class/ada",
+        "class/rival",
+        "--out",
+        "r",
+        "--startup",
+        "60",
+        "--sandbox",
+        sandbox,
+    ]));
+    drop(bystander.stdin.take());
+    bystander.wait().unwrap();
+
+    let game = desk.games("r").remove(0);
+    let outcome = if sandbox == "off" { "yes" } else { "no" };
+    let lines = allowed.iter().map(|word| format!("{word}: yes\n"));
+    let expected: String =
+        lines.chain(forbidden.iter().map(|word| format!("{word}: {outcome}\n"))).collect();
+    let report = desk.log("r", &game, 0);
+    assert!(
+        report == expected,
+        "without {without:?}, as {user:?}, build {is_build}:\n{report}{}",
+        game["result"]
+    );
+    assert!(desk.is_tidy());
+}
+
+fn probe_as_each_user(without: &'static str, sandbox: &str) {
+    for user in [None].into_iter().chain(is_root().then_some(Some(ORDINARY_USER))) {
+        probe(without, user, sandbox, false);
+        probe(without, user, sandbox, true);
+    }
+}
+
+#[test]
+fn every_probe_succeeds_with_the_sandbox_off() {
+    probe_as_each_user("", "off");
+}
+
+#[test]
+fn every_probe_fails_in_each_tier_that_this_host_has() {
+    for without in ["", "namespaces", "landlock"] {
+        let desk = Desk::without(without);
+        if matches!(desk.tier().as_str(), "basic" | "full") {
+            probe_as_each_user(without, "require");
+        } else {
+            desk.run("play first first --sandbox require").fails(3, &["sandbox"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs root, user namespaces and Landlock"]
+fn this_host_lets_the_other_tests_try_every_tier_and_user() {
+    let tiers = ["", "landlock", "namespaces", "namespaces,landlock", "seccomp"];
+    assert_eq!(
+        tiers.map(|without| Desk::without(without).tier()),
+        ["full", "full", "basic", "minimal", "none"]
+    );
+    assert!(is_root());
+}
+
+#[test]
+fn a_weak_host_is_warned_of_once_and_refused_when_required() {
+    let desk = Desk::without("namespaces,landlock");
+    let played = desk.run("match first random --time 60s --out r").ok();
+    assert_eq!(played.err.matches("a bot can read and change your files").count(), 1);
+    says(&desk.read("r/run.json"), &[&format!("\"tier\": \"{}\"", desk.tier())]);
+    desk.run("match first random --sandbox require")
+        .fails(3, &["your files", "Linux", "--sandbox auto"]);
+    assert!(desk.list("runs").is_empty());
+    assert!(!desk.run("play first first --sandbox off").ok().err.contains("warning"));
+    says(
+        &desk.run("doctor").ok().out,
+        &["files        off", "For files", "Python 3", "core", "Median"],
+    );
+}
+
+#[test]
+fn an_allowed_folder_is_opened_but_not_the_rivals_or_the_run_in_it() {
+    for desk in TIERS.map(Desk::without) {
+        let reads = ["book", "class/rival/bot.toml", "r/run.json"]
+            .map(|name| format!("read={}", desk.path(name).display()));
+        desk.write(
+            "class/ada/bot.toml",
+            format!("run = {}", json!([&["./probe".into()], &reads[..]].concat())),
+        );
+        desk.write("class/rival/bot.toml", "run = 'true'").write("book", "");
+        run(desk.program("cp").arg(compile("probe")).arg("class/ada/probe"));
+        desk.write("t.toml", "folder = 'class'\n[limits]\nallow_read = ['.']\n[playoff]\nsize = 0");
+        desk.run("tournament t.toml --out r --jobs 1").ok();
+        let game = desk.games("r").into_iter().find(|game| game["players"][0] == "ada").unwrap();
+        let closed = if matches!(desk.tier().as_str(), "basic" | "full") { "no" } else { "yes" };
+        let [book, rival, record] = &reads;
+        assert_eq!(
+            desk.log("r", &game, 0),
+            format!("{book}: yes\n{rival}: {closed}\n{record}: {closed}\n")
+        );
+    }
+}
+
+#[test]
+fn no_bot_outlives_its_game_or_a_killed_referee() {
+    for desk in TIERS.map(Desk::without) {
+        let can_fork = desk.tier() != "basic" && desk.tier() != "minimal";
+        let child = if can_fork { "start:child=ignore=15,detach,hang" } else { "start:detach" };
+        let stayer = desk.puppet(&[child, "start:ready", "end:hang"]);
+        assert_eq!(
+            desk.json(&format!("play {stayer} first --time 60s"))["result"]["reason"],
+            "line"
+        );
+        assert!(desk.is_tidy());
+
+        let hanger = desk.puppet(&[child, "start:ready", "turn:hang"]);
+        let mut referee = desk.start(&format!("play {hanger} {hanger} --time 100s"));
+        wait_until("both have started", || {
+            desk.puppets_running().len() == if can_fork { 4 } else { 2 }
+        });
+        referee.kill().unwrap();
+        referee.wait().unwrap();
+        wait_until("they are gone", || desk.is_tidy());
+    }
+}
