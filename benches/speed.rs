@@ -7,7 +7,7 @@
 
 mod support;
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -18,7 +18,7 @@ use support::{say, timed};
 
 const SIDE: usize = 15;
 const MOVES: usize = 61;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
 const FLOOR_BYTES: usize = 500;
 
 fn main() -> io::Result<()> {
@@ -125,39 +125,51 @@ fn echo() -> io::Result<()> {
     Ok(())
 }
 
-fn bot() -> io::Result<()> {
+/// Shows `answer` each line, in place, and sends what it writes.
+fn serve(mut answer: impl FnMut(&[u8], &mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
-    let (mut line, mut cell) = (Vec::new(), 0);
-    while input.read_until(b'\n', &mut line)? > 0 {
-        if line.starts_with(br#"{"type":"turn""#) {
-            output.write_all(
-                format!("{{\"row\":{},\"col\":{}}}\n", cell / SIDE, cell % SIDE).as_bytes(),
-            )?;
-            cell += 2;
-        } else if line.starts_with(br#"{"type":"start""#) {
-            cell = usize::from(String::from_utf8_lossy(&line).contains(r#""you":2"#));
-            output.write_all(b"{\"ready\":true}\n")?;
+    let (mut buffer, mut reply, mut filled) = (vec![0; 1 << 16], Vec::new(), 0);
+    while let count @ 1.. = input.read(&mut buffer[filled..])? {
+        filled += count;
+        if buffer[filled - 1] == b'\n' {
+            let mut start = 0;
+            for end in memchr::memchr_iter(b'\n', &buffer[..std::mem::take(&mut filled)]) {
+                answer(buffer[start..end].trim_ascii_end(), &mut reply)?;
+                start = end + 1;
+            }
+            output.write_all(&reply)?;
+            reply.clear();
         }
-        line.clear();
     }
     Ok(())
 }
 
+fn bot() -> io::Result<()> {
+    let mut cell = 0;
+    serve(|line, reply| {
+        if line.starts_with(br#"{"type":"turn""#) {
+            writeln!(reply, r#"{{"row":{},"col":{}}}"#, cell / SIDE, cell % SIDE)?;
+            cell += 2;
+        } else if line.starts_with(br#"{"type":"start""#) {
+            cell = usize::from(memchr::memmem::find(line, br#""you":2"#).is_some());
+            writeln!(reply, r#"{{"ready":true}}"#)?;
+        }
+        Ok(())
+    })
+}
+
 fn gomocup_bot() -> io::Result<()> {
-    let mut output = io::stdout().lock();
     let mut stones = 0;
-    for line in io::stdin().lock().lines() {
-        match line?.split_whitespace().next().unwrap_or_default() {
-            "START" | "RESTART" => output.write_all(b"OK\n")?,
-            "ABOUT" => output.write_all(b"name=\"instant\"\n")?,
-            "BEGIN" => output.write_all(b"0,0\n")?,
-            "BOARD" => stones = 0,
-            "DONE" => {
-                output.write_all(format!("{},{}\n", stones % SIDE, stones / SIDE).as_bytes())?
-            }
-            "END" => break,
+    serve(|line, reply| {
+        match line.split(|&byte| byte == b' ').next().unwrap_or_default() {
+            b"START" | b"RESTART" => writeln!(reply, "OK")?,
+            b"ABOUT" => writeln!(reply, "name=\"instant\"")?,
+            b"BEGIN" => writeln!(reply, "0,0")?,
+            b"BOARD" => stones = 0,
+            b"DONE" => writeln!(reply, "{},{}", stones % SIDE, stones / SIDE)?,
+            b"END" => std::process::exit(0),
             _ => stones += 1,
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }

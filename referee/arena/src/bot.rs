@@ -18,8 +18,9 @@ const GRACE: Duration = Duration::from_millis(250);
 /// How long to wait for the exit status of a bot whose output has ended, and for the last of the
 /// output of one that has exited. Both normally come at once.
 const SETTLE: Duration = Duration::from_secs(1);
-/// A baseline this recent serves for the next move too, so fast games seldom read `/proc`.
-const BASELINE_LASTS: Duration = Duration::from_millis(5);
+/// A baseline serves for further moves until it is this old, or a fiftieth of the limit, so fast
+/// games seldom read `/proc`. A bot can gain no more than the baseline's age.
+const BASELINE_LASTS: Duration = Duration::from_millis(50);
 /// The CPU time that each thread may take to come to a stop.
 const STOPPING: Duration = Duration::from_millis(1);
 
@@ -56,6 +57,8 @@ pub(crate) struct Bot {
     pub(crate) baseline: Baseline,
     /// Whether its last answer took long enough for its opponent to be paused.
     pub(crate) is_slow: bool,
+    /// The end of its last game, if it was kept. That is sent with the start of its next.
+    pub(crate) farewell: Vec<u8>,
     /// Its CPU time when it was paused, if it is.
     paused_at: Option<Duration>,
     /// Drains standard error, also while the other bot thinks.
@@ -82,6 +85,7 @@ impl Bot {
                 log,
                 baseline,
                 is_slow: false,
+                farewell: Vec::new(),
                 paused_at: None,
                 errors,
             }
@@ -97,8 +101,8 @@ impl Bot {
     }
 
     /// Readies it for a message, and returns any CPU time that it took while it was paused.
-    pub(crate) fn wake(&mut self) -> Duration {
-        if self.paused_at.is_some() || self.baseline.taken.elapsed() > BASELINE_LASTS {
+    pub(crate) fn wake(&mut self, now: Instant, limit: Duration) -> Duration {
+        if self.paused_at.is_some() || now - self.baseline.taken > BASELINE_LASTS.min(limit / 50) {
             self.baseline = Baseline::of(self.process.sample());
         }
         let Some(paused_at) = self.paused_at.take() else { return Duration::ZERO };
@@ -111,24 +115,19 @@ impl Bot {
         timeout(SETTLE, self.process.exit()).await.ok()
     }
 
-    /// Sends the last message of a game and returns the game's log, if it can go on to another.
-    pub(crate) fn take_leave(&mut self, farewell: &[u8]) -> Option<Vec<u8>> {
-        let is_sent = self.input.try_write(farewell).is_ok_and(|count| count == farewell.len());
-        is_sent.then(|| self.log.take())
-    }
-
     /// Sends the last message, closes the input, and ends the bot after its grace.
     pub(crate) async fn dismiss(mut self, keepers: &Keepers, farewell: &[u8]) -> Remains {
         if self.paused_at.is_some() {
-            self.wake();
+            self.wake(Instant::now(), Duration::ZERO);
         }
+        let farewell = [&self.farewell, farewell].concat();
         let Bot { mut process, mut input, output, lines, log, mut errors, .. } = self;
         let late = Capture::default();
         late.push(lines.rest());
         let mut output = tokio::spawn(late.clone().drain(output));
         let leave = async {
             // The bot may be gone already, and that is no fault now.
-            let _ = input.write_all(farewell).await;
+            let _ = input.write_all(&farewell).await;
             drop(input);
             process.exit().await;
         };

@@ -76,7 +76,7 @@ impl Bot {
         if std::mem::take(&mut self.is_slow) {
             opponent.take().map(Bot::pause);
         }
-        let terms = Terms { limit, margin, debt: self.wake() };
+        let terms = Terms { limit, margin, debt: self.wake(Instant::now(), limit) };
         let started = Instant::now();
         let own_waiting = self.baseline.own_waiting;
         let mut watch =

@@ -189,9 +189,10 @@ impl Contest<'_> {
 
     /// Waits for the bot in `seat` to be ready; `None` if there is none.
     async fn greet(&mut self, seat: Seat) -> Option<Result<(), Unanswered>> {
-        let (bot, opponent) = split(&mut self.bots, seat);
+        let (Some(bot), opponent) = split(&mut self.bots, seat) else { return None };
+        let message = [&std::mem::take(&mut bot.farewell), self.briefings[seat].start()].concat();
         let question = Question {
-            message: self.briefings[seat].start(),
+            message: &message,
             limit: Duration::from_millis(self.setup.limits.startup_ms.into()),
             margin: Duration::ZERO,
             strict: self.setup.limits.strict,
@@ -200,7 +201,7 @@ impl Contest<'_> {
         };
         let judge =
             |line: &str| if protocol::is_ready(line) { Heard::Answer(()) } else { Heard::Debug };
-        Some(bot.as_mut()?.exchange(question, judge).await.map(drop))
+        Some(bot.exchange(question, judge).await.map(drop))
     }
 
     /// The move of the bot in `seat`; `None` if a person sits there.
@@ -246,11 +247,9 @@ impl Contest<'_> {
         for seat in Seat::BOTH {
             // One that forfeited may still send a late reply, to be taken for its next move.
             let may_stay = self.setup.reuse && ending.is_some() && self.faults[seat].is_none();
-            let staying = self.bots[seat].as_mut().filter(|_| may_stay);
-            if let Some(log) = staying.and_then(|bot| bot.take_leave(farewell.as_bytes())) {
-                let name = self.setup.seats[seat].name;
-                self.equipment.kept.extend(self.bots[seat].take().map(|bot| (name.into(), bot)));
-                remains[seat].log = log;
+            if let Some(mut bot) = self.bots[seat].take_if(|_| may_stay) {
+                (remains[seat].log, bot.farewell) = (bot.log.take(), farewell.clone().into());
+                self.equipment.kept.push((self.setup.seats[seat].name.into(), bot));
             }
         }
         let dismiss = async |bot: Option<Bot>, remains: &mut Remains| {

@@ -22,7 +22,7 @@ use crate::Launch;
 pub const KEEPER_COMMAND: &str = "keeper";
 
 /// How often memory is measured. A bot can fill a few tens of MiB in this time.
-const INSPECT_EVERY: Duration = Duration::from_millis(10);
+const INSPECT_EVERY: Duration = Duration::from_millis(20);
 /// Looking at a thread takes time on the game's core, so a bot with many is looked at less often.
 const PER_THREAD: Duration = Duration::from_micros(500);
 
