@@ -1,6 +1,7 @@
 //! The list of built-in bots.
 
-use std::time::Instant;
+use std::fmt;
+use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -8,26 +9,49 @@ use rules::protocol::Turn;
 use rules::{Move, Position};
 use serde::Serialize;
 
-use crate::{reference, simple};
+use crate::options::{OptionError, Options};
+use crate::{negamax, reference, simple, threats};
 
-/// A bot that comes with the referee.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Builtin {
-    /// Plays the first legal move.
-    First,
-    /// Plays any legal move.
-    Random,
-    /// Wins, else blocks, else plays at random.
-    Tactical,
-    /// Searches for as long as its clock allows.
-    Reference,
+/// The share of the limit spent searching. The rest covers the pipes and a busy host.
+const SHARE: f64 = 0.6;
+/// Beyond this, a longer limit only keeps people waiting.
+const LONGEST_SEARCH: Duration = Duration::from_secs(60);
+
+/// A bot that comes with the referee, with its options. It is shown as a user would write it.
+#[derive(Clone, Debug)]
+pub struct Builtin {
+    spelling: String,
+    kind: Kind,
 }
 
-/// A built-in was named with an option that it does not have.
-#[derive(Debug, thiserror::Error)]
-#[error("the built-in bot `{0}` takes no options")]
-pub struct OptionError(&'static str);
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    First,
+    Random,
+    Greedy,
+    Tactical,
+    Threats,
+    Negamax(negamax::Settings),
+    Reference(reference::Level),
+}
+
+/// What a user is told about a built-in.
+pub struct Listing {
+    /// What users call it.
+    pub name: &'static str,
+    /// How it plays, in a line.
+    pub summary: &'static str,
+    /// Each option as it is written, with its meaning.
+    pub options: &'static [(&'static str, &'static str)],
+    read: fn(&mut Options) -> Result<Kind, OptionError>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Info {
+    Negamax(negamax::Info),
+    Reference(reference::Info),
+}
 
 /// A built-in's answer to a turn.
 #[derive(Serialize)]
@@ -36,54 +60,99 @@ pub(crate) struct Answer {
     played: Move,
     ply: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    info: Option<reference::Info>,
+    info: Option<Info>,
 }
 
 impl Builtin {
     /// Every built-in, weakest first.
-    pub const ALL: &[Builtin] =
-        &[Builtin::First, Builtin::Random, Builtin::Tactical, Builtin::Reference];
+    pub const ALL: &[Listing] = &[
+        Listing {
+            name: "first",
+            summary: "the first legal move",
+            options: &[],
+            read: |_| Ok(Kind::First),
+        },
+        Listing {
+            name: "random",
+            summary: "any legal move",
+            options: &[],
+            read: |_| Ok(Kind::Random),
+        },
+        Listing {
+            name: "greedy",
+            summary: "makes its longest run, and never looks at the opponent",
+            options: &[],
+            read: |_| Ok(Kind::Greedy),
+        },
+        Listing {
+            name: "tactical",
+            summary: "wins if it can, else blocks, else plays at random",
+            options: &[],
+            read: |_| Ok(Kind::Tactical),
+        },
+        Listing {
+            name: "threats",
+            summary: "wins, blocks, and makes and stops double threats, with no search",
+            options: &[],
+            read: |_| Ok(Kind::Threats),
+        },
+        Listing {
+            name: "negamax",
+            summary: "the classroom search, with its counts in `info`",
+            options: negamax::OPTIONS,
+            read: |options| negamax::Settings::read(options).map(Kind::Negamax),
+        },
+        Listing {
+            name: "reference",
+            summary: "the strongest: a deep search, and the solver near the end",
+            options: reference::OPTIONS,
+            read: |options| reference::Level::read(options).map(Kind::Reference),
+        },
+    ];
 
     /// The built-in that `text` names, in any letter case; `None` if it names none.
     pub fn parse(text: &str) -> Option<Result<Builtin, OptionError>> {
-        let (name, options) = text.split_once(':').unwrap_or((text, ""));
-        let bot = *Builtin::ALL.iter().find(|bot| bot.name().eq_ignore_ascii_case(name.trim()))?;
-        Some(if options.is_empty() { Ok(bot) } else { Err(OptionError(bot.name())) })
+        let (name, given) = text.split_once(':').unwrap_or((text, ""));
+        let listing = Builtin::ALL.iter().find(|bot| bot.name.eq_ignore_ascii_case(name.trim()))?;
+        let mut options = Options::parse(listing.name, given);
+        let kind = (listing.read)(&mut options).and_then(|kind| options.finish().map(|()| kind));
+        let spelling =
+            text.to_lowercase().replace(char::is_whitespace, "").trim_end_matches(':').to_owned();
+        Some(kind.map(|kind| Builtin { spelling, kind }))
     }
 
-    /// What users call it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Builtin::First => "first",
-            Builtin::Random => "random",
-            Builtin::Tactical => "tactical",
-            Builtin::Reference => "reference",
-        }
-    }
-
-    /// How it plays, in a line.
-    pub fn summary(self) -> &'static str {
-        match self {
-            Builtin::First => "the first legal move",
-            Builtin::Random => "any legal move",
-            Builtin::Tactical => "wins if it can, else blocks, else plays at random",
-            Builtin::Reference => "iterative-deepening alpha-beta that keeps to its clock",
-        }
-    }
-
-    pub(crate) fn answer(self, turn: &Turn, received: Instant) -> Answer {
+    pub(crate) fn answer(
+        &self,
+        turn: &Turn,
+        received: Instant,
+        memory: &mut reference::Memory,
+    ) -> Answer {
         let Position::Connect(board) = &turn.position;
-        // Seeded afresh for each turn, so that a move depends on nothing but its message.
+        // Seeded afresh for each turn, so that a move does not depend on those before it.
         let mut rng = ChaCha8Rng::seed_from_u64(u64::from(turn.seed) << 32 | u64::from(turn.ply));
-        let (cell, info) = match self {
-            Builtin::First => (board.legal()[0], None),
-            Builtin::Random => (simple::random(board, &mut rng), None),
-            Builtin::Tactical => (simple::tactical(board, &mut rng), None),
-            Builtin::Reference => {
-                let (cell, info) = reference::choose(board, received, turn.time_ms, &mut rng);
-                (cell, Some(info))
+        let deadline = received
+            + Duration::from_millis(turn.time_ms.into()).mul_f64(SHARE).min(LONGEST_SEARCH);
+        let (cell, info) = match self.kind {
+            Kind::First => (board.legal()[0], None),
+            Kind::Random => (simple::random(board, &mut rng), None),
+            Kind::Greedy => (simple::greedy(board, &mut rng), None),
+            Kind::Tactical => (simple::tactical(board, &mut rng), None),
+            Kind::Threats => (threats::choose(board, &mut rng), None),
+            Kind::Negamax(settings) => {
+                let (cell, info) = negamax::choose(board, settings, deadline, &mut rng);
+                (cell, Some(Info::Negamax(info)))
+            }
+            Kind::Reference(level) => {
+                let (cell, info) = memory.choose(board, level, deadline, &mut rng);
+                (cell, Some(Info::Reference(info)))
             }
         };
         Answer { played: Move::Stone(cell), ply: turn.ply, info }
+    }
+}
+
+impl fmt::Display for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spelling.fmt(f)
     }
 }

@@ -1,9 +1,17 @@
-//! The built-in players. They speak the same protocol as any other bot.
+//! The built-in players, which speak the same protocol as any other bot, and the solver.
 
+mod analysis;
 mod builtin;
+mod negamax;
+mod options;
 mod reference;
 mod serve;
 mod simple;
+pub mod solver;
+mod threats;
+mod tracker;
 
-pub use builtin::{Builtin, OptionError};
+pub use analysis::{Analysis, Mark, Slip, analyse};
+pub use builtin::{Builtin, Listing};
+pub use options::OptionError;
 pub use serve::{ServeError, serve};

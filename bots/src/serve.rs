@@ -6,6 +6,7 @@ use std::time::Instant;
 use rules::protocol::Request;
 
 use crate::Builtin;
+use crate::reference::Memory;
 
 /// Why a built-in stopped before its input ended.
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +25,8 @@ pub enum ServeError {
 }
 
 /// Plays as `bot` until the input ends.
-pub fn serve(bot: Builtin, input: impl BufRead, mut output: impl Write) -> Result<(), ServeError> {
+pub fn serve(bot: &Builtin, input: impl BufRead, mut output: impl Write) -> Result<(), ServeError> {
+    let mut memory = Memory::default();
     for (line, bytes) in (1..).zip(input.split(b'\n')) {
         let bytes = bytes?;
         let received = Instant::now();
@@ -35,9 +37,8 @@ pub fn serve(bot: Builtin, input: impl BufRead, mut output: impl Write) -> Resul
         let request = Request::parse(&text).map_err(|cause| ServeError::BadMessage { line, cause });
         let mut reply = match request? {
             Request::Start => br#"{"ready":true}"#.to_vec(),
-            Request::Turn(turn) => {
-                serde_json::to_vec(&bot.answer(&turn, received)).map_err(io::Error::from)?
-            }
+            Request::Turn(turn) => serde_json::to_vec(&bot.answer(&turn, received, &mut memory))
+                .map_err(io::Error::from)?,
             Request::Other => continue,
         };
         reply.push(b'\n');

@@ -23,3 +23,11 @@ pub(crate) fn stop_on_interrupt() -> Result<Stop> {
     });
     Ok(stop)
 }
+
+/// Has Ctrl-C end a command that has nothing to save or clear up.
+pub(crate) fn exit_on_interrupt() -> Result<()> {
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_shutdown(SIGINT, 130, always)
+        .map(drop)
+        .map_err(Error::host)
+}

@@ -1,7 +1,8 @@
 //! A bot that follows a script, so that tests can stage any behaviour with only Rust installed.
 //!
 //! Each argument is `EVENT:ACTION` or `EVENT:ACTION=TEXT`. The events are `launch`, `start`, `turn`,
-//! `turn2` (its own second turn, and so on), `end` and `eof`. An event with no action gets what a
+//! `turn2` (its own second turn, and so on), `end`, `eof`, and `line` for every line.
+//! Gomocup's commands count as the same events. An event with no action gets what a
 //! good bot would do. In the text, `ROW` and `COL` stand for the first legal move, `PLY` for the
 //! turn's ply, and `LINE` for the whole message. Nothing that it does lasts over two minutes.
 
@@ -46,12 +47,14 @@ fn main() {
     perform(&["launch"], "nothing", "");
     let mut turns = 0;
     for line in io::stdin().lock().lines().map_while(Result::ok) {
-        if line.starts_with(r#"{"type":"start""#) {
+        perform(&["line"], "nothing", &line);
+        let is = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+        if is(&[r#"{"type":"start""#, "START", "RECTSTART"]) {
             perform(&["start"], "ready", &line);
-        } else if line.starts_with(r#"{"type":"turn""#) {
+        } else if is(&[r#"{"type":"turn""#, "BEGIN", "TURN", "DONE"]) {
             turns += 1;
             perform(&[&format!("turn{turns}"), "turn"], "move", &line);
-        } else {
+        } else if is(&[r#"{"type":"end""#, "END"]) {
             perform(&["end"], "nothing", &line);
         }
     }

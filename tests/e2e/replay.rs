@@ -85,3 +85,29 @@ fn every_game_of_a_real_run_verifies() {
         json!({"passed": true, "games": desk.games("runs/t").len(), "faults": []})
     );
 }
+
+#[test]
+fn analysis_marks_each_kind_of_mistake_with_the_better_move() {
+    let desk = Desk::new();
+    let typed = "1,1\n0,1\n0,0\n1,0\n0,2\n2,0\n2,2\n";
+    desk.run_typing("play human human --game tictactoe", typed).ok();
+    let shown = desk.run("replay --analyse --budget 100s").ok().out;
+    let phrases = [
+        "move 2 turned a draw into a loss; 0,0 holds (proven)",
+        "move 4 missed a block; 2,2 blocks (proven)",
+        "move 5 missed a win; 2,2 wins at once (proven)",
+        "proven at every move",
+    ];
+    says(&shown, &phrases);
+    let marks = desk.json("replay --analyse --budget 100s")["analysis"]["marks"].take();
+    assert_eq!(column(&marks, "move"), [2, 4, 5]);
+    assert_eq!(marks[0]["better"], json!({"row": 0, "col": 0}));
+}
+
+#[test]
+fn analysis_says_how_far_its_proof_reaches() {
+    let desk = Desk::new();
+    desk.run("play first random --game gomoku --seed 1 --time 60s").ok();
+    let shown = desk.run("replay --analyse --budget 300ms").ok().out;
+    says(&shown, &["missed a block", "is not proven for move", "--budget"]);
+}

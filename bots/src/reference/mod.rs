@@ -1,37 +1,138 @@
-//! The `reference` bot: iterative-deepening alpha-beta on any Connect-N board.
+//! The `reference` bot: the strongest play that the board allows, held back at the lower levels.
 
 mod field;
+mod free;
 mod search;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use rand::Rng;
-use rules::connect::{Board, Cell};
+use rand::{Rng, RngExt};
+use rules::connect::{Board, Cell, Rules};
 use serde::Serialize;
 
+use crate::options::{OptionError, Options};
+use crate::simple;
+use crate::solver::{Control, Outcome, Solver};
+
+pub(crate) const OPTIONS: &[(&str, &str)] =
+    &[("level=10..1", "lower levels look less far ahead, and now and then not at all")];
+
+/// For each level, the deepest search, and the percentage of moves on which it only wins or blocks.
+const LEVELS: [(u32, u32); 10] =
+    [(1, 65), (1, 50), (2, 38), (2, 28), (3, 20), (4, 14), (5, 9), (6, 5), (8, 2), (u32::MAX, 0)];
+const SOLVER_BYTES: u64 = 16 << 20;
+/// The most empty cells with which the solver is tried: with gravity, and with free placement.
+const IN_REACH: [usize; 2] = [40, 22];
+
 /// What the bot reports with its move.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Info {
     /// The deepest search that was finished, in plies.
     depth: u32,
     nodes: u64,
     /// For the mover.
     score: i32,
+    /// The outcome, where the solver has proved it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proved: Option<Outcome>,
 }
 
-/// The share of the limit spent searching. The rest covers the pipes and a busy host.
-const SHARE: f64 = 0.6;
-/// Beyond this, a longer limit only keeps people waiting.
-const LONGEST_SEARCH: Duration = Duration::from_secs(60);
+impl Info {
+    /// The score, unless the move was forced and played with no search.
+    pub(crate) fn verdict(self) -> Option<i32> {
+        let proved = self.proved.map(|outcome| (outcome as i32 - Outcome::Draw as i32) * DECISIVE);
+        proved.or((self.depth > 0).then_some(self.score))
+    }
+}
 
-pub(crate) fn choose(
-    board: &Board,
-    received: Instant,
-    time_ms: u32,
-    rng: &mut impl Rng,
-) -> (Cell, Info) {
-    let budget = Duration::from_millis(time_ms.into()).mul_f64(SHARE).min(LONGEST_SEARCH);
-    let (index, info) = search::deepen(field::Field::new(board), received + budget, rng);
-    let cols = usize::from(board.rules().cols());
-    (Cell { row: (index / cols) as u8, col: (index % cols) as u8 }, info)
+/// The score of a win at the root. Each ply until it takes one off.
+const WIN: i32 = 100_000_000;
+pub(crate) const DECISIVE: i32 = WIN - 5000;
+
+/// How far a search may go.
+#[derive(Clone, Copy)]
+struct Allowance {
+    deadline: Instant,
+    depth: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Level(u32);
+
+impl Level {
+    pub(crate) const TOP: Level = Level(10);
+
+    pub(crate) fn read(options: &mut Options) -> Result<Level, OptionError> {
+        Ok(options.number("level", 1..=10)?.map_or(Level::TOP, Level))
+    }
+}
+
+/// The tables that the bot keeps from move to move.
+#[derive(Default)]
+pub(crate) struct Memory {
+    rules: Option<Rules>,
+    solver: Option<Solver>,
+    free: Option<free::Tables>,
+}
+
+impl Memory {
+    pub(crate) fn choose(
+        &mut self,
+        board: &Board,
+        level: Level,
+        deadline: Instant,
+        rng: &mut impl Rng,
+    ) -> (Cell, Info) {
+        let rules = board.rules();
+        if self.rules != Some(rules) {
+            *self = Memory { rules: Some(rules), ..Memory::default() };
+        }
+        let (depth, careless) = LEVELS[level.0 as usize - 1];
+        if rng.random_range(0..100) < careless {
+            return (simple::tactical(board, rng), Info::default());
+        }
+        let empties = rules.all_cells().filter(|&cell| board.at(cell).is_none()).count();
+        let is_in_reach = careless == 0 && empties <= IN_REACH[usize::from(!rules.gravity())];
+        let left = deadline.saturating_duration_since(Instant::now());
+        let allowance = Allowance {
+            deadline: if is_in_reach { deadline - left * 2 / 3 } else { deadline },
+            depth,
+        };
+
+        let (index, info) = if free::fits(rules) {
+            free::choose(
+                board,
+                self.free.get_or_insert_with(|| free::Tables::new(rules)),
+                allowance,
+                rng,
+            )
+        } else {
+            search::deepen(field::Field::new(board), allowance, rng)
+        };
+        let cols = usize::from(rules.cols());
+        let guess = Cell { row: (index / cols) as u8, col: (index % cols) as u8 };
+        let is_settled = info.score >= DECISIVE || board.legal().len() == 1;
+        let proof =
+            (is_in_reach && !is_settled).then(|| self.prove(board, guess, deadline)).flatten();
+        proof
+            .map_or((guess, info), |(cell, outcome)| (cell, Info { proved: Some(outcome), ..info }))
+    }
+
+    /// A move that keeps the outcome, which is `guess` if that does: a search's choice sets more
+    /// traps than just any move that draws.
+    fn prove(&mut self, board: &Board, guess: Cell, deadline: Instant) -> Option<(Cell, Outcome)> {
+        if self.solver.is_none() {
+            self.solver = Solver::new(board.rules(), SOLVER_BYTES, 1).ok();
+        }
+        let (solver, control) = (self.solver.as_ref()?, Control::until(Some(deadline)));
+        let bounds = solver.solve(board, true, &control);
+        let outcome = bounds.outcome()?;
+        if outcome == Outcome::Loss {
+            return Some((guess, outcome));
+        }
+        let keeps = |&cell: &Cell| {
+            solver.keeps(board, cell, bounds.at_least.score.signum(), &control) == Some(true)
+        };
+        [guess].into_iter().chain(board.legal()).find(keeps).map(|cell| (cell, outcome))
+    }
 }

@@ -1,4 +1,4 @@
-//! Alpha-beta over the most promising moves, deepened until the time is up.
+//! The search for any board: alpha-beta over the most promising moves, deepened until the time is up.
 
 use std::cmp::Reverse;
 use std::time::Instant;
@@ -6,21 +6,18 @@ use std::time::Instant;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::Info;
 use super::field::{Field, WINS};
+use super::{Allowance, DECISIVE, Info, WIN};
 
-/// The score of a win at the root. Each ply until it takes one off.
-const WIN: i32 = 100_000_000;
-const DECISIVE: i32 = WIN - 5000;
 /// How many moves are tried in free placement, at the root and below it.
 const ROOT_WIDTH: usize = 24;
 const WIDTH: usize = 10;
 
 /// The best cell found by the deadline.
-pub(super) fn deepen(field: Field, deadline: Instant, rng: &mut impl Rng) -> (usize, Info) {
+pub(super) fn deepen(field: Field, allowance: Allowance, rng: &mut impl Rng) -> (usize, Info) {
     let mut moves: Vec<usize> = field.moves().collect();
     moves.shuffle(rng);
-    let mut search = Search { field, deadline, nodes: 1, cut_short: true };
+    let mut search = Search { field, deadline: allowance.deadline, nodes: 1, cut_short: true };
     let mut info = Info { nodes: 1, ..Info::default() };
     let mut moves = match search.triage(moves) {
         Triage::Win(cell) => return (cell, Info { depth: 1, score: WIN - 1, ..info }),
@@ -28,7 +25,7 @@ pub(super) fn deepen(field: Field, deadline: Instant, rng: &mut impl Rng) -> (us
         Triage::Block(cell) => return (cell, info),
         Triage::Open(moves) => search.best_first(moves, ROOT_WIDTH),
     };
-    while search.cut_short && info.score.abs() < DECISIVE {
+    while search.cut_short && info.score.abs() < DECISIVE && info.depth < allowance.depth {
         search.cut_short = false;
         let Some(score) = search.root(&mut moves, info.depth + 1) else { break };
         (info.depth, info.score) = (info.depth + 1, score);

@@ -11,7 +11,7 @@ use crate::capture::Capture;
 use crate::clock::Sample;
 use crate::lines::Lines;
 use crate::os::{self, Budget, Exit, Input, Keepers, Output, Pipes, Process};
-use crate::{Launch, Limits};
+use crate::{Dialect, Launch, Limits};
 
 /// How long a bot has to exit after its game.
 const GRACE: Duration = Duration::from_millis(250);
@@ -76,7 +76,8 @@ impl Bot {
         Ok(launched.map(|(process, Pipes { input, output, errors })| {
             let log = Capture::default();
             let errors = tokio::spawn(log.clone().drain(errors));
-            let (lines, baseline) = (Lines::default(), Baseline::of(process.sample()));
+            let (lines, baseline) =
+                (Lines::new(launch.dialect == Dialect::Gomocup), Baseline::of(process.sample()));
             Bot {
                 process,
                 input,

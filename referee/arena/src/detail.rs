@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use rules::Game;
-use rules::protocol::{self, Line};
+use rules::protocol::Line;
 use rules::text::excerpt;
 
 use crate::bot::Remains;
 use crate::clock::Account;
+use crate::exchange::Heard;
 use crate::fault::{Fault, Owed, Silence, Stray};
 use crate::os::Exit;
-use crate::{Contestant, Limits, Player, Tier, denial};
+use crate::{Contestant, Dialect, Limits, Player, Tier, denial};
 
-const READY: &str = r#"{"ready":true}"#;
 /// How many of a bot's last lines are shown when it dies, and how many frames of a stack.
 const LAST_LINES: usize = 10;
 const TOP_FRAMES: usize = 2;
@@ -66,9 +66,10 @@ impl Case<'_> {
     }
 
     fn story(&self, fault: &Fault) -> String {
+        let ready = self.dialect().ready();
         let (answer, answering, limit) = match self.owed {
             Owed::Ready => {
-                (format!("say {READY}"), format!("saying {READY}"), self.limits.startup_ms)
+                (format!("say {ready}"), format!("saying {ready}"), self.limits.startup_ms)
             }
             Owed::Move(number) => (
                 format!("answer move {number}"),
@@ -87,6 +88,7 @@ impl Case<'_> {
             }
             Fault::Gone(Some(exit)) => format!("{exit} before {answering}"),
             Fault::Gone(None) => format!("closed its output before {answering}"),
+            Fault::Declined(line) => format!("said `{}` in place of {answering}", excerpt(line)),
             Fault::Overlong => format!("printed a line of over 1 MiB before {answering}"),
             Fault::Stray(stray) => format!(
                 "printed `{}` before {answering}; under --strict, debug output must go to standard error",
@@ -106,7 +108,8 @@ impl Case<'_> {
                 "where the whole JSON object must be on one line".into()
             }
             (Some(error), _) => format!("which is not valid JSON at column {}", error.column()),
-            (None, Owed::Ready) => "which is not `ready`".into(),
+            (None, Owed::Ready) => format!("which is not {}", self.dialect().ready()),
+            (None, _) if self.dialect() == Dialect::Gomocup => "which is not `X,Y`".into(),
             (None, Owed::Move(_)) => {
                 let example = serde_json::json!(self.game.position().legal().first());
                 format!("which is not a move such as {example}")
@@ -114,12 +117,17 @@ impl Case<'_> {
         }
     }
 
+    fn dialect(&self) -> Dialect {
+        self.contestant.player.dialect()
+    }
+
     fn is_answer(&self, line: &str) -> bool {
         match self.owed {
-            Owed::Ready => protocol::is_ready(line),
-            Owed::Move(_) => {
-                matches!(Line::judge(line, self.game), Line::Move(_) | Line::Refused(_))
-            }
+            Owed::Ready => matches!(self.dialect().hear_ready(line), Heard::Answer(())),
+            Owed::Move(_) => matches!(
+                self.dialect().hear_move(line, self.game),
+                Heard::Answer(_) | Heard::Fault(_)
+            ),
         }
     }
 

@@ -26,6 +26,10 @@ const SUSPENDED: Duration = Duration::from_millis(10);
 /// What a line amounts to, in the eyes of whoever waits for an answer.
 pub(crate) enum Heard<T> {
     Answer(T),
+    /// An answer that forfeits.
+    Fault(Fault),
+    /// Output that the protocol provides for.
+    Remark,
     /// Debug output that would have been the answer to another turn.
     OtherPly,
     Debug,
@@ -69,7 +73,7 @@ impl Bot {
     pub(crate) async fn exchange<T>(
         &mut self,
         question: Question<'_>,
-        judge: impl Fn(&str) -> Heard<T>,
+        mut judge: impl FnMut(&str) -> Heard<T>,
     ) -> Result<(T, Duration), Unanswered> {
         let Question { message: mut unsent, limit, margin, strict, mut opponent, mut alarm } =
             question;
@@ -107,7 +111,8 @@ impl Bot {
                 os::read_now(&self.output, self.lines.room());
             }
             if answer.is_none() {
-                answer = self.next_answer(&judge, strict, &mut stray).map_err(Unanswered::Fault)?;
+                answer =
+                    self.next_answer(&mut judge, strict, &mut stray).map_err(Unanswered::Fault)?;
             }
             let is_answered = answer.is_some() && unsent.is_empty();
             let ruling =
@@ -135,23 +140,27 @@ impl Bot {
     /// Goes through the lines that have been read, as far as the answer.
     fn next_answer<T>(
         &mut self,
-        judge: impl Fn(&str) -> Heard<T>,
+        mut judge: impl FnMut(&str) -> Heard<T>,
         strict: bool,
         stray: &mut Option<Stray>,
     ) -> Result<Option<T>, Fault> {
         while let Some(line) = self.lines.next().map_err(|Overlong| Fault::Overlong)? {
             let other_ply = match judge(&line) {
                 Heard::Answer(answer) => return Ok(Some(answer)),
-                Heard::OtherPly => true,
-                Heard::Debug => false,
+                Heard::Fault(fault) => return Err(fault),
+                // The second half of a CRLF.
+                Heard::Remark if line.is_empty() => continue,
+                Heard::Remark => None,
+                Heard::OtherPly => Some(true),
+                Heard::Debug => Some(false),
             };
             self.log.push(line.as_bytes());
             self.log.push(b"\n");
-            if strict {
-                return Err(Fault::Stray(Stray { line: line.into_owned(), other_ply }));
-            }
-            if !line.trim().is_empty() {
+            if let Some(other_ply) = other_ply.filter(|_| strict || !line.trim().is_empty()) {
                 *stray = Some(Stray { line: line.into_owned(), other_ply });
+            }
+            if let Some(stray) = stray.take_if(|_| strict) {
+                return Err(Fault::Stray(stray));
             }
         }
         Ok(None)

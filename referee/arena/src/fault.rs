@@ -20,6 +20,8 @@ pub(crate) enum Fault {
     /// Its output ended. It has exited too if there is a status.
     Gone(Option<Exit>),
     Overlong,
+    /// A Gomocup engine's line that says that it cannot go on.
+    Declined(String),
     /// A debug line, where those are forbidden.
     Stray(Stray),
     Refused {
@@ -59,6 +61,7 @@ impl Fault {
             (Fault::Refused { refusal, .. }, _) => refusal.reason,
             (Fault::Gone(Some(Exit::OverMemory(_))), _) => Reason::Memory,
             (Fault::Overlong | Fault::Stray(_), _) => Reason::BadReply,
+            (Fault::Declined(_), Owed::Move(_)) => Reason::BadReply,
             (Fault::Overdue { .. }, Owed::Move(_)) => Reason::Timeout,
             (Fault::Gone(_), Owed::Move(_)) => Reason::Crash,
             _ => Reason::NoStart,

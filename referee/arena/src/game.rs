@@ -4,16 +4,16 @@ use std::io;
 use std::pin::Pin;
 use std::time::Duration;
 
-use rules::protocol::{self, Briefing, Line};
 use rules::{BySeat, Ending, Game, Move, Ply, Reason, Seat, Verdict};
 use tokio::time::Sleep;
 
 use crate::bot::{Bot, Remains};
 use crate::detail::Case;
-use crate::exchange::{Heard, Question, Unanswered};
+use crate::dialect::Talk;
+use crate::exchange::{Question, Unanswered};
 use crate::fault::{Fault, Owed};
 use crate::os::Keepers;
-use crate::{Launch, Player, Setup};
+use crate::{Dialect, Launch, Player, Setup};
 
 /// A finished game.
 #[derive(Debug)]
@@ -86,14 +86,12 @@ pub(crate) async fn play(
         Game::after(setup.rules, setup.opening.iter().copied()).map_err(|(number, why)| {
             Void::Host(io::Error::other(format!("opening move {number}: {why}")))
         })?;
-    let briefing =
-        |seat| Briefing::new(setup.rules, seat, setup.limits.time_ms, setup.seats[seat].seed);
     let mut contest = Contest {
         equipment,
         setup,
         game,
         moves: setup.opening.iter().copied().map(Ply::untimed).collect(),
-        briefings: BySeat::from_fn(briefing),
+        talks: BySeat::from_fn(|seat| Talk::new(setup, seat)),
         bots: BySeat::default(),
         faults: BySeat::default(),
         message: Vec::new(),
@@ -109,7 +107,7 @@ struct Contest<'a> {
     setup: &'a Setup<'a>,
     game: Game,
     moves: Vec<Ply>,
-    briefings: BySeat<Briefing>,
+    talks: BySeat<Talk>,
     bots: BySeat<Option<Bot>>,
     faults: BySeat<Option<(Fault, Owed)>>,
     message: Vec<u8>,
@@ -190,7 +188,7 @@ impl Contest<'_> {
     /// Waits for the bot in `seat` to be ready; `None` if there is none.
     async fn greet(&mut self, seat: Seat) -> Option<Result<(), Unanswered>> {
         let (Some(bot), opponent) = split(&mut self.bots, seat) else { return None };
-        let message = [&std::mem::take(&mut bot.farewell), self.briefings[seat].start()].concat();
+        let message = [std::mem::take(&mut bot.farewell), self.talks[seat].start()].concat();
         let question = Question {
             message: &message,
             limit: Duration::from_millis(self.setup.limits.startup_ms.into()),
@@ -199,23 +197,14 @@ impl Contest<'_> {
             opponent: opponent.as_mut(),
             alarm: self.equipment.alarm.as_mut(),
         };
-        let judge =
-            |line: &str| if protocol::is_ready(line) { Heard::Answer(()) } else { Heard::Debug };
+        let judge = |line: &str| self.setup.seats[seat].player.dialect().hear_ready(line);
         Some(bot.exchange(question, judge).await.map(drop))
     }
 
     /// The move of the bot in `seat`; `None` if a person sits there.
     async fn ask_bot(&mut self, seat: Seat) -> Option<Result<Ply, Unanswered>> {
         let (Some(bot), opponent) = split(&mut self.bots, seat) else { return None };
-        self.briefings[seat].write_turn(&mut self.game, &mut self.message);
-        let judge = |line: &str| match Line::judge(line, &self.game) {
-            Line::Move(reply) => Heard::Answer(Ok(reply)),
-            Line::Refused(refusal) => {
-                Heard::Answer(Err(Fault::Refused { line: line.into(), refusal }))
-            }
-            Line::OtherPly => Heard::OtherPly,
-            Line::Stray => Heard::Debug,
-        };
+        let judge = self.talks[seat].turn(&mut self.game, &mut self.message);
         let question = Question {
             message: &self.message,
             limit: Duration::from_millis(self.setup.limits.time_ms.into()),
@@ -224,10 +213,8 @@ impl Contest<'_> {
             opponent: opponent.as_mut(),
             alarm: self.equipment.alarm.as_mut(),
         };
-        Some(bot.exchange(question, judge).await.and_then(|(reply, charged)| {
-            let reply = reply.map_err(Unanswered::Fault)?;
-            Ok(Ply::timed(reply.played, charged, reply.info))
-        }))
+        let answer = bot.exchange(question, judge).await;
+        Some(answer.map(|(reply, charged)| Ply::timed(reply.played, charged, reply.info)))
     }
 
     fn forfeit(&self) -> Option<Ending> {
@@ -242,24 +229,31 @@ impl Contest<'_> {
 
     /// Ends the bots, or keeps them for another game.
     async fn release(&mut self, ending: Option<Ending>) -> BySeat<Remains> {
-        let farewell = ending.map(protocol::end).unwrap_or_default();
+        let dialects = self.setup.seats.map(|contestant| contestant.player.dialect());
+        let farewell =
+            |seat| ending.map(|ending| dialects[seat].farewell(ending)).unwrap_or_default();
         let mut remains: BySeat<Remains> = BySeat::default();
         for seat in Seat::BOTH {
             // One that forfeited may still send a late reply, to be taken for its next move.
             let may_stay = self.setup.reuse && ending.is_some() && self.faults[seat].is_none();
-            if let Some(mut bot) = self.bots[seat].take_if(|_| may_stay) {
-                (remains[seat].log, bot.farewell) = (bot.log.take(), farewell.clone().into());
+            if let Some(mut bot) =
+                self.bots[seat].take_if(|_| may_stay && dialects[seat] == Dialect::Native)
+            {
+                (remains[seat].log, bot.farewell) = (bot.log.take(), farewell(seat).into());
                 self.equipment.kept.push((self.setup.seats[seat].name.into(), bot));
             }
         }
-        let dismiss = async |bot: Option<Bot>, remains: &mut Remains| {
+        let dismiss = async |seat, bot: Option<Bot>, remains: &mut Remains| {
             if let Some(bot) = bot {
-                *remains = bot.dismiss(&self.equipment.keepers, farewell.as_bytes()).await;
+                *remains = bot.dismiss(&self.equipment.keepers, farewell(seat).as_bytes()).await;
             }
         };
         let BySeat([first, second]) = std::mem::take(&mut self.bots);
         let (of_first, of_second) = split(&mut remains, Seat::First);
-        tokio::join!(dismiss(first, of_first), dismiss(second, of_second));
+        tokio::join!(
+            dismiss(Seat::First, first, of_first),
+            dismiss(Seat::Second, second, of_second)
+        );
         remains
     }
 

@@ -7,6 +7,7 @@ mod capture;
 mod clock;
 mod denial;
 mod detail;
+mod dialect;
 mod exchange;
 mod fault;
 mod game;
@@ -17,6 +18,7 @@ mod sandbox;
 mod setup;
 mod table;
 
+pub use dialect::Dialect;
 pub use game::{Audience, Choice, Played, Unwatched};
 pub use job::JobFailure;
 pub use os::{KEEPER_COMMAND, available_memory, can_see_waiting, run_keeper};

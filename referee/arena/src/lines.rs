@@ -19,9 +19,15 @@ pub(crate) struct Lines {
     searched: usize,
     /// Whether the output has ended, which also ends its last line.
     pub(crate) closed: bool,
+    /// Whether a carriage return alone ends a line.
+    ends_at_return: bool,
 }
 
 impl Lines {
+    pub(crate) fn new(ends_at_return: bool) -> Lines {
+        Lines { ends_at_return, ..Lines::default() }
+    }
+
     /// The buffer, with room to read more into.
     pub(crate) fn room(&mut self) -> &mut Vec<u8> {
         self.buffer.drain(..self.start);
@@ -33,7 +39,8 @@ impl Lines {
 
     /// The next whole line, without its ending or a byte-order mark.
     pub(crate) fn next(&mut self) -> Result<Option<Cow<'_, str>>, Overlong> {
-        let newline = memchr::memchr(b'\n', &self.buffer[self.searched..]);
+        let other_ending = if self.ends_at_return { b'\r' } else { b'\n' };
+        let newline = memchr::memchr2(b'\n', other_ending, &self.buffer[self.searched..]);
         let end = newline.map_or(self.buffer.len(), |offset| self.searched + offset);
         let line = &self.buffer[self.start..end];
         let line = line.strip_suffix(b"\r").unwrap_or(line);

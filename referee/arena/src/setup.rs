@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use rules::{BySeat, Move, Rules};
 use serde::{Deserialize, Serialize};
 
+use crate::Dialect;
+
 /// Stands for the path of the scratch folder in a program's arguments.
 pub const SCRATCH: &str = "{referee-scratch}";
 
@@ -19,6 +21,8 @@ pub struct Launch {
     pub env: Vec<(OsString, OsString)>,
     /// What it can reach when it is confined.
     pub access: Access,
+    /// How it is spoken to.
+    pub dialect: Dialect,
 }
 
 /// The absolute paths that a confined program can reach, besides its scratch folder and a few
@@ -42,6 +46,12 @@ pub enum Player {
     Unbuilt(String),
     /// A person, who is asked through the [`Audience`](crate::Audience) and has no clock.
     Human,
+}
+
+impl Player {
+    pub(crate) fn dialect(&self) -> Dialect {
+        if let Player::Bot(launch) = self { launch.dialect } else { Dialect::Native }
+    }
 }
 
 /// The occupant of a seat.

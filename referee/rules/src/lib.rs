@@ -5,6 +5,7 @@
 
 pub mod connect;
 mod game;
+pub mod gomocup;
 mod identity;
 mod opening;
 mod position;

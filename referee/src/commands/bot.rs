@@ -9,14 +9,20 @@ use crate::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The built-in's name
+    /// The built-in's name, with any options
     name: Option<String>,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     let list = || {
-        let line = |bot: &Builtin| format!("{:<10} {}\n", bot.name(), bot.summary());
-        Builtin::ALL.iter().map(line).collect::<String>()
+        let mut text = String::new();
+        for bot in Builtin::ALL {
+            text += &format!("{:<10} {}\n", bot.name, bot.summary);
+            text.extend(
+                bot.options.iter().map(|(option, meaning)| format!("  {option:<24} {meaning}\n")),
+            );
+        }
+        text + "\nOptions follow a colon, as in negamax:depth=5,eval=runs. The first choice is the default.\n"
     };
     let Some(name) = args.name else { return console::print(&list()) };
     let unknown = || {
@@ -24,11 +30,13 @@ pub(super) fn run(args: Args) -> Result<()> {
             .remedy(format!("choose one of:\n{}", list()))
     };
     let bot = Builtin::parse(&name).ok_or_else(unknown)?.map_err(Error::input)?;
-    match bots::serve(bot, io::stdin().lock(), io::stdout().lock()) {
+    match bots::serve(&bot, io::stdin().lock(), io::stdout().lock()) {
         Ok(()) => Ok(()),
         Err(ServeError::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         Err(ServeError::Io(error)) => Err(Error::host(error)),
-        Err(bad) => Err(Error::input(bad)
-            .remedy(format!("to play against it, use `referee play human {}`", bot.name()))),
+        Err(bad) => {
+            Err(Error::input(bad)
+                .remedy(format!("to play against it, use `referee play human {bot}`")))
+        }
     }
 }

@@ -31,9 +31,9 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let RunOptions { seed, out, game, limits } = args.options;
+    let RunOptions { seed, out, opening, game, limits } = args.options;
     let rules = game.rules()?;
-    let opening = match game.opening {
+    let opening = match opening {
         Some(plies) => check_opening(rules, plies)?,
         None if rules.cells() >= 36 => 2,
         None => 0,

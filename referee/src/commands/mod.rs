@@ -5,6 +5,7 @@ mod doctor;
 mod duel;
 mod play;
 mod replay;
+mod solve;
 mod standings;
 mod tournament;
 
@@ -36,6 +37,8 @@ pub(crate) enum Cli {
     Standings(standings::Args),
     /// List a run's games, or step through one; alone, the latest game
     Replay(replay::Args),
+    /// Work out the exact value of a position
+    Solve(solve::Args),
     /// Run a built-in bot on standard input and output; alone, list them
     Bot(bot::Args),
     /// Show what this machine can run and enforce
@@ -50,6 +53,7 @@ impl Cli {
             Cli::Tournament(args) => tournament::run(args),
             Cli::Standings(args) => standings::run(&args),
             Cli::Replay(args) => return replay::run(&args),
+            Cli::Solve(args) => solve::run(&args),
             Cli::Bot(args) => bot::run(args),
             Cli::Doctor(args) => doctor::run(&args),
         }
@@ -66,6 +70,10 @@ struct RunOptions {
     /// The run folder [default: a folder under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Seeded random first moves, the same in both games of a pair
+    /// [default: 2 in a match on 36 cells or more, else 0]
+    #[arg(long, value_name = "N")]
+    opening: Option<usize>,
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]

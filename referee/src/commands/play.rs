@@ -29,10 +29,10 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let RunOptions { seed, out, game, limits } = args.options;
+    let RunOptions { seed, out, opening, game, limits } = args.options;
     let rules = game.rules()?;
     let given = args.moves.map(|moves| read_moves(rules, &moves)).transpose()?;
-    let opening = check_opening(rules, game.opening.unwrap_or(0))?;
+    let opening = check_opening(rules, opening.unwrap_or(0))?;
     let schedule = Schedule::Play { opening: given.as_ref().map_or(opening, Vec::len) };
     let settings = Settings::new(seed, rules, limits.anchored(Path::new(""))?, schedule);
     let field = Roster::two([&args.a, &args.b])?;

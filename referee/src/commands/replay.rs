@@ -3,15 +3,18 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
+use bots::Analysis;
 use rules::text::{printable, printable_lines};
-use rules::{Reason, Record, Seat, Stage};
+use rules::{Move, Ply, Reason, Record, Rules, Seat, Stage};
 
 use super::FormatOption;
 use crate::console::{self, BOLD};
 use crate::error::{Error, Result, did_you_mean};
 use crate::input::{Word, folded};
 use crate::run::Archive;
+use crate::settings::Allowance;
 use crate::signals;
 use crate::view::{self, Format, Page};
 
@@ -27,8 +30,14 @@ pub(crate) struct Args {
     /// Print the game with what its bots printed
     #[arg(long)]
     logs: bool,
+    /// Print the game with its missed wins and blocks, and the moves that changed the outcome
+    #[arg(long, alias = "analyze")]
+    analyse: bool,
+    /// How long to analyse for
+    #[arg(long, value_name = "TIME", default_value = "5s", requires = "analyse")]
+    budget: Allowance,
     /// Judge the records again, and exit with status 1 if one is wrong
-    #[arg(long, conflicts_with_all = ["ply", "logs"])]
+    #[arg(long, conflicts_with_all = ["ply", "logs", "analyse"])]
     verify: bool,
     #[command(flatten)]
     format: FormatOption,
@@ -83,7 +92,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
         return verify(&archive, args);
     }
     let is_latest = args.run.is_none() && !args.filter.is_set();
-    let wants_one = args.id.is_some() || args.ply.is_some() || args.logs;
+    let wants_one = args.id.is_some() || args.ply.is_some() || args.logs || args.analyse;
     if is_latest || wants_one || archive.is_one_saved_game() {
         show(&archive, &choose(&archive, args, is_latest)?, args)?;
     } else {
@@ -126,8 +135,8 @@ fn choose(archive: &Archive, args: &Args, is_latest: bool) -> Result<Record> {
 
 fn show(archive: &Archive, record: &Record, args: &Args) -> Result<()> {
     match args.format.format {
-        Format::Json => return console::print_json(record),
-        Format::Table => {}
+        Format::Json if !args.analyse => return console::print_json(record),
+        Format::Json | Format::Table => {}
         Format::Csv | Format::Markdown => {
             return Err(
                 Error::input("one game is not a table").remedy("use --format table or json")
@@ -144,11 +153,24 @@ fn show(archive: &Archive, record: &Record, args: &Args) -> Result<()> {
             .remedy(format!("give --ply from 0 to {last}")));
     }
     let ply = args.ply.unwrap_or(last);
-    if !args.logs && io::stdin().is_terminal() && console::terminal_size().is_some() {
+    let analysis = args.analyse.then(|| analyse(record, args.budget)).transpose()?;
+    if let Some(analysis) = analysis.as_ref().filter(|_| args.format.format == Format::Json) {
+        let mut fields = serde_json::json!(record);
+        fields["analysis"] = view::analysis_json(&game, analysis);
+        return console::print_json(&fields);
+    }
+    if !args.logs
+        && !args.analyse
+        && io::stdin().is_terminal()
+        && console::terminal_size().is_some()
+    {
         return view::step_through(record, ply, &signals::stop_on_interrupt()?);
     }
     game.rewind(ply);
     console::print(&view::game_text(record, &game))?;
+    if let Some(analysis) = &analysis {
+        console::print(&view::analysis_text(record, &game, analysis))?;
+    }
     for seat in Seat::BOTH.into_iter().filter(|_| args.logs) {
         let name = printable(&record.players[seat]);
         console::print(&match archive.bot_log(record, seat)? {
@@ -157,6 +179,15 @@ fn show(archive: &Archive, record: &Record, args: &Args) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+fn analyse(record: &Record, budget: Allowance) -> Result<Analysis> {
+    signals::exit_on_interrupt()?;
+    let (Rules::Connect(rules), budget) = (record.rules, Duration::from_millis(budget.0.into()));
+    let moves: Vec<_> =
+        record.moves.iter().map(|&Ply { played: Move::Stone(cell), .. }| cell).collect();
+    let analysis = || bots::analyse(rules, &moves, record.opening, budget, num_cpus::get());
+    bots::solver::on_deep_stack(analysis).map_err(Error::host)
 }
 
 fn list(archive: &Archive, args: &Args) -> Result<()> {

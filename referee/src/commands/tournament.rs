@@ -29,11 +29,11 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let RunOptions { seed, out, game, limits } = args.options;
+    let RunOptions { seed, out, opening, game, limits } = args.options;
     let name = run_name(&args.path)?;
     let file = TournamentFile::read(&args.path)?;
     let seed = seed.or(file.seed());
-    let settings = file.resolve(seed, game, limits.anchored(Path::new(""))?)?;
+    let settings = file.resolve(seed, opening, game, limits.anchored(Path::new(""))?)?;
     let field = file.field()?.bots_only().map_err(|error| file.blame(&[], error))?;
     check_field(&field, &args.path)?;
     let manifest = Manifest::new(file.name().or(Some(name.clone())), settings, &field);

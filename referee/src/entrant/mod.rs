@@ -18,7 +18,8 @@ mod toolchain;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use arena::Launch;
+use arena::{Dialect, Launch};
+use rules::{Rules, gomocup};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::prepare::{Players, instant_bot, prepare, probe};
@@ -47,6 +48,7 @@ pub(crate) struct Skipped {
 
 pub(crate) struct Entrant {
     pub(crate) entry: Entry,
+    dialect: Dialect,
     program: Program,
     files: files::Files,
     estate: access::Estate,
@@ -64,6 +66,17 @@ pub(crate) struct Field {
 impl Field {
     pub(crate) fn has_human(&self) -> bool {
         self.entrants.iter().any(|entrant| matches!(entrant.program, Program::Human))
+    }
+
+    /// Refuses a game that an entrant's protocol cannot express.
+    pub(crate) fn check_can_play(&self, rules: Rules) -> Result<()> {
+        let is_unfit =
+            |entrant: &&Entrant| entrant.dialect == Dialect::Gomocup && !gomocup::can_play(rules);
+        let Some(Entrant { entry, .. }) = self.entrants.iter().find(is_unfit) else {
+            return Ok(());
+        };
+        Err(Error::input(format!("{} is a Gomocup engine, and cannot play {rules}", entry.name))
+            .remedy("play five in a row with free placement, as with --game gomoku"))
     }
 
     /// Refuses a run folder that would be mixed up with the bots.
@@ -105,7 +118,7 @@ impl Field {
 
 enum Program {
     Human,
-    Builtin(bots::Builtin),
+    Builtin(String),
     /// It runs where it lies.
     InPlace(Launch),
     /// It runs in a cached copy of its files.

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use arena::{Launch, Player, Table, Tier};
-use bots::Builtin;
 
 use super::access::{Estate, Grounds};
 use super::{Entrant, Field, Program, build};
@@ -36,15 +35,18 @@ pub(crate) fn prepare(
     tables.share(
         Table::for_builds,
         field.entrants.iter(),
-        |table, Entrant { entry, program, estate, .. }| {
-            let player = match program {
+        |table, Entrant { entry, dialect, program, estate, .. }| {
+            let mut player = match program {
                 Program::Human => Player::Human,
-                Program::Builtin(bot) => Player::Bot(itself(&["bot", bot.name()], &grounds)?),
+                Program::Builtin(bot) => Player::Bot(itself(&["bot", bot], &grounds)?),
                 Program::InPlace(launch) => Player::Bot(grounds.for_game(launch.clone(), estate)),
                 Program::Built(build) => {
                     build.make(&entry.version, &grounds, table, &tables.stop)?
                 }
             };
+            if let Player::Bot(launch) = &mut player {
+                launch.dialect = *dialect;
+            }
             Ok((entry, player))
         },
         |(entry, player)| {
@@ -63,7 +65,7 @@ pub(crate) fn probe() -> Result<Launch> {
 
 /// A bot that takes no time to think.
 pub(crate) fn instant_bot() -> Result<Launch> {
-    itself(&["bot", Builtin::First.name()], &Grounds { is_confined: true, ..Grounds::default() })
+    itself(&["bot", "first"], &Grounds { is_confined: true, ..Grounds::default() })
 }
 
 /// The referee's own program, as a bot.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use arena::Dialect;
 use rules::text::printable;
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,6 +20,7 @@ const NAME_LIMIT: usize = 255;
 struct Candidate {
     source: Result<Source>,
     given: String,
+    dialect: Dialect,
     name: String,
     /// Whether the user chose the name, so that it may not be changed.
     is_named: bool,
@@ -47,13 +49,18 @@ impl Roster {
     }
 
     pub(crate) fn enter(&mut self, given: &Strings) -> Result<()> {
-        let (source, name) = Source::find(given, &self.base)?;
+        let (dialect, bot) = without_prefix(given);
+        let (source, name) = Source::find(&bot, &self.base)?;
+        if dialect != Dialect::Native && matches!(source, Source::Human | Source::Builtin(_)) {
+            return Err(Error::input(format!("`{name}` is not a Gomocup engine"))
+                .remedy("leave out `gomocup:`"));
+        }
         let given = match given {
             Strings::One(text) => text.clone(),
             Strings::Many(words) => shell_words::join(words),
         };
         let (source, name) = (Ok(source), tidy(&name));
-        self.push(Candidate { source, given, name, is_named: false, is_submission: false })
+        self.push(Candidate { source, given, dialect, name, is_named: false, is_submission: false })
     }
 
     /// Names the bot that was entered last.
@@ -97,7 +104,14 @@ impl Roster {
                 Err(error) => (Err(error), String::new()),
             };
             let given = input::name_of(&path);
-            self.push(Candidate { source, given, name, is_named: false, is_submission: true })?;
+            self.push(Candidate {
+                source,
+                given,
+                dialect: Dialect::Native,
+                name,
+                is_named: false,
+                is_submission: true,
+            })?;
         }
         Ok(())
     }
@@ -125,13 +139,14 @@ impl Roster {
         let home =
             if home.parent().is_some() { format!("{}/", home.display()) } else { String::new() };
         for (index, candidate) in self.candidates.into_iter().enumerate() {
-            let Candidate { source, given, name, is_named, is_submission } = candidate;
+            let Candidate { source, given, dialect, name, is_named, is_submission } = candidate;
             match source.and_then(|source| source.inspect(&taken)) {
                 Ok(bot) => {
                     let entry =
                         Entry { name, run: given, version: bot.version, authors: bot.authors };
                     field.entrants.push(Entrant {
                         entry,
+                        dialect,
                         program: bot.program,
                         files: bot.files,
                         estate: bot.estate,
@@ -152,6 +167,23 @@ impl Roster {
         }
         number_namesakes(&mut field.entrants, &fixed);
         Ok(field)
+    }
+}
+
+/// The protocol that a prefix such as `gomocup:` asks for, and the bot behind it.
+fn without_prefix(given: &Strings) -> (Dialect, Strings) {
+    let mut bot = given.clone();
+    let first = match &mut bot {
+        Strings::One(text) => Some(text),
+        Strings::Many(words) => words.first_mut(),
+    };
+    let Some(first) = first else { return (Dialect::Native, bot) };
+    match first.split_once(':') {
+        Some((prefix, rest)) if prefix.trim().eq_ignore_ascii_case("gomocup") => {
+            *first = rest.trim_start().to_owned();
+            (Dialect::Gomocup, bot)
+        }
+        _ => (Dialect::Native, bot),
     }
 }
 

@@ -15,7 +15,8 @@ use crate::input::{self, Strings};
 /// A bot that has been found, and not yet looked into. Its paths are absolute.
 pub(super) enum Source {
     Human,
-    Builtin(Builtin),
+    /// With its options.
+    Builtin(String),
     File(PathBuf),
     Folder(PathBuf),
     Command(CommandLine),
@@ -59,8 +60,9 @@ impl Source {
             return Ok(Some((Source::Human, "human".into())));
         }
         if let Some(builtin) = Builtin::parse(text) {
-            let builtin = builtin.map_err(|why| Error::input(why).remedy("give its name alone"))?;
-            return Ok(Some((Source::Builtin(builtin), builtin.name().into())));
+            let builtin = builtin
+                .map_err(|why| Error::input(why).remedy("`referee bot` lists the options"))?;
+            return Ok(Some((Source::Builtin(builtin.to_string()), builtin.to_string())));
         }
         input::find(base, text).map(|path| Source::at(&path)).transpose()
     }
@@ -93,7 +95,7 @@ impl Source {
         let (program, run, files) = match self {
             Source::Human => (Program::Human, vec!["human".into()], Files::default()),
             Source::Builtin(bot) => {
-                (Program::Builtin(*bot), vec![bot.name().into()], Files::default())
+                (Program::Builtin(bot.clone()), vec![bot.clone()], Files::default())
             }
             Source::Folder(root) => return folder::inspect(root),
             Source::File(path) => {
@@ -144,7 +146,7 @@ fn absolute(path: &Path) -> Result<PathBuf> {
 }
 
 fn not_found(text: &str, base: &Path) -> Error {
-    let builtins = || Builtin::ALL.iter().map(|builtin| builtin.name());
+    let builtins = || Builtin::ALL.iter().map(|builtin| builtin.name);
     let folder = Path::new(text).parent().unwrap_or(Path::new(""));
     let near = input::entries(&base.join(folder)).unwrap_or_default();
     let near = near.iter().map(|path| folder.join(input::name_of(path)).display().to_string());

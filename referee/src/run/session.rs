@@ -53,6 +53,7 @@ impl Session {
         jobs: Option<u16>,
     ) -> Result<Session> {
         manifest.settings.check_size(manifest.entrants.len())?;
+        field.check_can_play(manifest.settings.rules)?;
         if let Destination::Resume(folder) = &destination {
             field.check_apart_from(folder)?;
         }

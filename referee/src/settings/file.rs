@@ -116,6 +116,7 @@ impl TournamentFile {
     pub(crate) fn resolve(
         &self,
         seed: Option<u64>,
+        plies: Option<usize>,
         game: GameOptions,
         limits: LimitOptions,
     ) -> Result<Settings> {
@@ -126,10 +127,10 @@ impl TournamentFile {
             Err(_) => self.blame(wrong.keys, wrong.error),
         })?;
         let opening = |own: Option<usize>, key| {
-            let plies = check_opening(rules, game.opening.or(own).or(merged.opening).unwrap_or(0));
-            match game.opening {
-                Some(_) => plies,
-                None => plies.map_err(|error| self.blame(&[key, "game.opening"], error)),
+            let checked = check_opening(rules, plies.or(own).or(merged.opening).unwrap_or(0));
+            match plies {
+                Some(_) => checked,
+                None => checked.map_err(|error| self.blame(&[key, "game.opening"], error)),
             }
         };
         let time_ms = |own: Option<Allowance>| own.filter(|_| limits.time.is_none()).map(|t| t.0);

@@ -44,10 +44,9 @@ pub(crate) struct GameOptions {
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_name = "BOOL", hide_possible_values = true)]
     gravity: Option<bool>,
-    /// Seeded random first moves, the same in both games of a pair
-    /// [default: 2 in a match on 36 cells or more, else 0]
-    #[arg(long, value_name = "N")]
-    pub(crate) opening: Option<usize>,
+    /// Only in a file: `solve` has the other flags and not this one.
+    #[arg(skip)]
+    pub(super) opening: Option<usize>,
 }
 
 /// An impossible board, and the keys of `[game]` that may have made it so.
@@ -66,7 +65,7 @@ impl GameOptions {
     /// These options, with `file`'s where they are silent. A preset replaces the file's whole
     /// board, and a size both its sides.
     pub(super) fn over(self, file: GameOptions) -> GameOptions {
-        let opening = self.opening.or(file.opening);
+        let opening = file.opening;
         if self.preset.is_some() {
             return GameOptions { opening, ..self };
         }
@@ -79,6 +78,11 @@ impl GameOptions {
             gravity: self.gravity.or(file.gravity),
             opening,
         }
+    }
+
+    /// These options, adjusting Connect Four unless they name a game.
+    pub(crate) fn or_connect4(self) -> GameOptions {
+        GameOptions { preset: self.preset.or(Some(Word(Preset::Connect4))), ..self }
     }
 
     pub(crate) fn rules(self) -> Result<Rules, Impossible> {

@@ -110,7 +110,7 @@ impl LimitOptions {
 
 /// A number of bytes that a program can run in.
 #[derive(Clone, Copy, Debug)]
-struct Memory(u64);
+pub(crate) struct Memory(pub(crate) u64);
 
 impl FromStr for Memory {
     type Err = String;

@@ -12,8 +12,8 @@ use tournaments::{Fixture, Playoff, Qualifier, match_fixtures};
 
 pub(crate) use self::file::TournamentFile;
 pub(crate) use self::game::{GameOptions, check_opening, read_moves};
-pub(crate) use self::limits::{LimitOptions, USUAL_MARGIN_MS};
-pub(crate) use self::time::Millis;
+pub(crate) use self::limits::{LimitOptions, Memory, USUAL_MARGIN_MS};
+pub(crate) use self::time::{Allowance, Millis};
 use crate::error::{Error, Result};
 
 /// The most games that one run may hold.

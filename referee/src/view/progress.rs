@@ -1,9 +1,11 @@
 //! How far the builds or games have come: a bar on a terminal, else an occasional line.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use bots::solver::Control;
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::console;
 
@@ -22,6 +24,24 @@ impl Progress {
 
     pub(crate) fn of_games(stage: &'static str, played: usize, remaining: usize) -> Progress {
         Progress::new(stage, "games", played, played + remaining)
+    }
+
+    /// A search has no known end, so it shows only what it has done.
+    pub(crate) fn of_search(control: Arc<Control>) -> Progress {
+        let done = move |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+            if state.elapsed() >= Duration::from_secs(1) {
+                let _ = write!(
+                    out,
+                    "Searched {} positions in {}",
+                    HumanCount(control.positions()),
+                    HumanDuration(state.elapsed())
+                );
+            }
+        };
+        let style = ProgressStyle::with_template("{done}").expect("the template is valid");
+        let bar = ProgressBar::no_length().with_style(style.with_key("done", done));
+        bar.enable_steady_tick(Duration::from_millis(500));
+        Progress { bar, noun: "positions", last_line: Cell::new(Instant::now()) }
     }
 
     fn new(stage: &'static str, noun: &'static str, done: usize, total: usize) -> Progress {

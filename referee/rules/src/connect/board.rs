@@ -85,6 +85,22 @@ impl Board {
         DIRECTIONS.into_iter().any(|step| self.is_long_enough(cell, seat, step))
     }
 
+    /// The longest unbroken run that a stone of `seat` on `cell` would be part of.
+    pub fn longest_run(&self, cell: Cell, seat: Seat) -> usize {
+        DIRECTIONS
+            .into_iter()
+            .fold(0, |most, step| most.max(self.neighbours(cell, seat, step).count()))
+            + 1
+    }
+
+    /// The board after the mover plays `cell`, which must be legal.
+    #[must_use]
+    pub fn after(&self, cell: Cell) -> Board {
+        let mut next = self.clone();
+        next.place(cell);
+        next
+    }
+
     /// The stones of every line that the winning move completed; none if nobody has won.
     pub fn winning_cells(&self) -> Vec<Cell> {
         let Some(stone) = self.winning_stone else { return Vec::new() };

@@ -26,9 +26,7 @@ impl Playable for Board {
     }
 
     fn ends_game(&self, Move::Stone(cell): Move) -> bool {
-        let mut next = self.clone();
-        next.place(cell);
-        next.ending().is_some()
+        self.after(cell).ending().is_some()
     }
 
     fn is_forced_within(&self, plies: u32) -> bool {

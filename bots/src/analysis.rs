@@ -1,0 +1,157 @@
+//! Where a game was won and lost.
+
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rules::connect::{Board, Cell, Rules};
+use serde::Serialize;
+
+use crate::reference::{DECISIVE, Level, Memory};
+use crate::solver::{Control, NoMemory, Outcome, Solver};
+
+const TABLE_BYTES: u64 = 128 << 20;
+
+/// A kind of mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Slip {
+    /// The mover could have won at once.
+    MissedWin,
+    /// The opponent could win at once, and was not stopped.
+    MissedBlock,
+    /// The move made the outcome worse.
+    ChangedOutcome,
+}
+
+/// A mistake in a game.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    /// The move's number, from 1.
+    pub number: usize,
+    /// What kind it is.
+    pub slip: Slip,
+    /// What the mover had before it; `None` if that is not known.
+    pub before: Option<Outcome>,
+    /// What the mover had after it.
+    pub after: Option<Outcome>,
+    /// A better move.
+    pub better: Cell,
+    /// If not, it is only the opinion of `reference`.
+    pub is_proven: bool,
+}
+
+/// The mistakes in a game, in order.
+pub struct Analysis {
+    /// Each move has one at most.
+    pub marks: Vec<Mark>,
+    /// The outcome of every position after this many moves or more is proven.
+    pub proven_from: usize,
+}
+
+/// Analyses the legal `moves` after the first `given`, from the end back, for about `budget`.
+pub fn analyse(
+    rules: Rules,
+    moves: &[Cell],
+    given: usize,
+    budget: Duration,
+    threads: usize,
+) -> Result<Analysis, NoMemory> {
+    let started = Instant::now();
+    let mut boards = vec![Board::new(rules)];
+    moves.iter().enumerate().for_each(|(index, &cell)| boards.push(boards[index].after(cell)));
+    let mut marks: Vec<_> = moves
+        .iter()
+        .enumerate()
+        .map(|(index, &cell)| at_sight(&boards[index], cell, index + 1))
+        .collect();
+
+    let (solver, control) =
+        (Solver::new(rules, TABLE_BYTES, threads)?, Control::until(Some(started + budget * 2 / 3)));
+    let mut proven_from = moves.len();
+    for index in (given..moves.len()).rev() {
+        let (board, cell) = (&boards[index], moves[index]);
+        let outcomes =
+            solver.solve_move(board, cell, true, &control).outcome().and_then(
+                |after| match after {
+                    Outcome::Win => Some((after, after)),
+                    _ => Some((solver.solve(board, true, &control).outcome()?, after)),
+                },
+            );
+        let Some((before, after)) = outcomes else { break };
+        if let Some(mark) = &mut marks[index] {
+            (mark.before, mark.after) = (Some(before), Some(after));
+        } else if after < before {
+            let score = i32::from(before == Outcome::Win);
+            let keeps = |&cell: &Cell| solver.keeps(board, cell, score, &control) == Some(true);
+            let Some(better) = board.legal().into_iter().find(keeps) else { break };
+            let (before, after) = (Some(before), Some(after));
+            marks[index] = Some(Mark {
+                number: index + 1,
+                slip: Slip::ChangedOutcome,
+                before,
+                after,
+                better,
+                is_proven: true,
+            });
+        }
+        proven_from = index;
+    }
+
+    let (mut memory, mut rng) = (Memory::default(), ChaCha8Rng::seed_from_u64(0));
+    let mut later = None;
+    for index in (given..=proven_from).rev().filter(|&index| !boards[index].legal().is_empty()) {
+        let left = (started + budget).saturating_duration_since(Instant::now());
+        if left.is_zero() || proven_from <= given {
+            break;
+        }
+        let deadline = Instant::now() + left / (index + 1 - given) as u32;
+        let (better, info) = memory.choose(&boards[index], Level::TOP, deadline, &mut rng);
+        let sure = |score: i32| {
+            (score.abs() >= DECISIVE).then_some(if score > 0 {
+                Outcome::Win
+            } else {
+                Outcome::Loss
+            })
+        };
+        // A forced block is played with no search, so its value is that of what follows it.
+        let score = info.verdict().or(later.map(|later: i32| -later));
+        if let (Some(score), Some(later)) = (score, std::mem::replace(&mut later, score)) {
+            let (before, after) = (sure(score), sure(-later));
+            let is_worse = after.unwrap_or(Outcome::Draw) < before.unwrap_or(Outcome::Draw);
+            if is_worse && better != moves[index] {
+                marks[index].get_or_insert(Mark {
+                    number: index + 1,
+                    slip: Slip::ChangedOutcome,
+                    before,
+                    after,
+                    better,
+                    is_proven: false,
+                });
+            }
+        }
+    }
+    Ok(Analysis { marks: marks.into_iter().skip(given).flatten().collect(), proven_from })
+}
+
+/// A mistake that needs no search. Where no move stops every threat, none is a missed block.
+fn at_sight(board: &Board, played: Cell, number: usize) -> Option<Mark> {
+    let winning = |seat| {
+        board
+            .legal()
+            .into_iter()
+            .filter(|&cell| board.completes_line(cell, seat))
+            .collect::<Vec<_>>()
+    };
+    let (slip, better, before, after) =
+        match (&winning(board.mover())[..], &winning(board.mover().other())[..]) {
+            (wins @ [win, ..], _) if !wins.contains(&played) => {
+                (Slip::MissedWin, *win, Some(Outcome::Win), None)
+            }
+            ([], &[block]) if block != played => {
+                (Slip::MissedBlock, block, None, Some(Outcome::Loss))
+            }
+            _ => return None,
+        };
+    Some(Mark { number, slip, before, after, better, is_proven: true })
+}

@@ -1,0 +1,173 @@
+//! A board with gravity as two sets of bits.
+//!
+//! Each column has a bit for each row from the bottom up, and one more that stays empty, so that a
+//! shift is a step in a direction and no line runs from one column's top to the next one's foot.
+
+use rules::connect::{Board, Cell, Rules};
+
+/// The size of a board. The usual one is a constant, which makes every shift and mask one too.
+pub(super) trait Shape: Copy {
+    fn rows(self) -> u32;
+    fn cols(self) -> u32;
+    fn connect(self) -> u32;
+    /// The foot of each column.
+    fn feet(self) -> u64;
+
+    #[inline]
+    fn height(self) -> u32 {
+        self.rows() + 1
+    }
+
+    #[inline]
+    fn all(self) -> u64 {
+        self.feet() * ((1 << self.rows()) - 1)
+    }
+
+    #[inline]
+    fn column(self, col: u32) -> u64 {
+        ((1 << self.rows()) - 1) << (col * self.height())
+    }
+
+    /// Across and the two diagonals.
+    #[inline]
+    fn sideways(self) -> [u32; 3] {
+        [self.height(), self.height() - 1, self.height() + 1]
+    }
+
+    /// The cells, empty or not, that would complete a line of `stones`.
+    #[inline]
+    fn wins(self, stones: u64) -> u64 {
+        let last = self.connect() as usize - 1;
+        let mut wins = (1..=last as u32).fold(!0, |run, along| run & stones << along);
+        for step in self.sideways() {
+            // The cells that have so many stones in a row before them, and after them.
+            let (mut before, mut after) = ([!0; LONGEST_LINE], [!0; LONGEST_LINE]);
+            for count in 1..=last {
+                before[count] = before[count - 1] & stones.unbounded_shl(step * count as u32);
+                after[count] = after[count - 1] & stones.unbounded_shr(step * count as u32);
+            }
+            wins |= (0..=last).fold(0, |wins, count| wins | before[count] & after[last - count]);
+        }
+        wins & self.all()
+    }
+
+    #[inline]
+    fn has_line(self, stones: u64) -> bool {
+        let starts = |step: u32| {
+            (1..self.connect()).fold(stones, |run, n| run & stones.unbounded_shr(step * n))
+        };
+        self.sideways().into_iter().fold(starts(1), |all, step| all | starts(step)) != 0
+    }
+
+    /// In each column, the cells above the lowest of `cells`.
+    #[inline]
+    fn over(self, cells: u64) -> u64 {
+        let capped = cells | self.feet() << self.rows();
+        !(capped ^ (capped - self.feet())) & self.all()
+    }
+
+    /// The top cell of each column, and every second one below it.
+    #[inline]
+    fn tops_of_pairs(self) -> u64 {
+        self.feet() * (0xaaaa_aaaa_aaaa_aaaa >> (64 - self.rows()))
+    }
+
+    /// The stones whose colour can still matter. Seen from an empty cell, those are a run of one
+    /// colour and the stone that ends it, as far as a line reaches.
+    #[inline]
+    fn relevant(self, own: u64, taken: u64) -> u64 {
+        let (empty, other) = (self.all() ^ taken, own ^ taken);
+        let mut relevant = 0;
+        let mut look = |shift: &dyn Fn(u64) -> u64| {
+            let first = shift(empty);
+            let (mut own_run, mut other_run) = (first, first);
+            relevant |= first;
+            for _ in 2..self.connect() {
+                (own_run, other_run) = (shift(own_run & own), shift(other_run & other));
+                relevant |= own_run | other_run;
+            }
+        };
+        look(&|cells| cells >> 1);
+        for step in self.sideways() {
+            look(&|cells| cells >> step);
+            look(&|cells| cells << step);
+        }
+        relevant
+    }
+
+    fn mirrored(self, bits: u64) -> u64 {
+        let moved = |col| {
+            (bits >> (col * self.height()) & ((1 << self.height()) - 1))
+                << ((self.cols() - 1 - col) * self.height())
+        };
+        (0..self.cols()).map(moved).sum()
+    }
+
+    /// The mover's stones, and all the stones.
+    fn read(self, board: &Board) -> (u64, u64) {
+        let bit = |Cell { row, col }| {
+            1 << (u32::from(col) * self.height() + self.rows() - 1 - u32::from(row))
+        };
+        let cells = |test: &dyn Fn(Cell) -> bool| {
+            board.rules().all_cells().filter(|&c| test(c)).map(bit).sum::<u64>()
+        };
+        (
+            cells(&|cell| board.at(cell) == Some(board.mover())),
+            cells(&|cell| board.at(cell).is_some()),
+        )
+    }
+}
+
+pub(super) const LONGEST_LINE: usize = 8;
+
+/// Connect Four.
+#[derive(Clone, Copy)]
+pub(super) struct Usual;
+
+impl Shape for Usual {
+    fn rows(self) -> u32 {
+        6
+    }
+
+    fn cols(self) -> u32 {
+        7
+    }
+
+    fn connect(self) -> u32 {
+        4
+    }
+
+    fn feet(self) -> u64 {
+        0x0408_1020_4081
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Any {
+    rules: Rules,
+    feet: u64,
+}
+
+impl Any {
+    pub(super) fn new(rules: Rules) -> Any {
+        Any { rules, feet: (0..rules.cols()).map(|col| 1 << (col * (rules.rows() + 1))).sum() }
+    }
+}
+
+impl Shape for Any {
+    fn rows(self) -> u32 {
+        self.rules.rows().into()
+    }
+
+    fn cols(self) -> u32 {
+        self.rules.cols().into()
+    }
+
+    fn connect(self) -> u32 {
+        self.rules.connect().into()
+    }
+
+    fn feet(self) -> u64 {
+        self.feet
+    }
+}

@@ -1,0 +1,124 @@
+//! The Gomocup protocol, from the manager's side. Its coordinates are `X,Y`, X being the column.
+
+use std::fmt::Write;
+
+use crate::protocol::Line;
+use crate::{Game, Move, Rules};
+
+/// The last message of a game.
+pub const END: &str = "END\r\n";
+
+/// What one engine has been told of its game.
+#[derive(Clone, Debug)]
+pub struct Manager {
+    rules: Rules,
+    /// The terms, until they have been sent.
+    info: String,
+    /// The moves before the turn that it was sent last.
+    told: Option<Vec<Move>>,
+    /// Whether it proposed its last move, and waits to be told to play it.
+    has_suggested: bool,
+}
+
+/// Whether an engine can play this game: five in a row, with free placement.
+pub fn can_play(rules: Rules) -> bool {
+    let Rules::Connect(rules) = rules;
+    rules.connect() == 5 && !rules.gravity()
+}
+
+impl Manager {
+    /// The manager of an engine that has `time_ms` for each move, and no limit for the game.
+    pub fn new(rules: Rules, time_ms: u32, memory_bytes: u64) -> Manager {
+        let terms = [
+            ("timeout_turn", time_ms.into()),
+            ("timeout_match", 0),
+            ("max_memory", memory_bytes),
+            ("game_type", 1),
+            ("rule", 0),
+        ];
+        let info = terms.iter().map(|(key, value)| format!("INFO {key} {value}\r\n")).collect();
+        Manager { rules, info, told: None, has_suggested: false }
+    }
+
+    /// The message that an engine answers with `OK`.
+    pub fn start(&self) -> String {
+        let Rules::Connect(rules) = self.rules;
+        match (rules.cols(), rules.rows()) {
+            (width, height) if width == height => format!("START {width}\r\n"),
+            (width, height) => format!("RECTSTART {width},{height}\r\n"),
+        }
+    }
+
+    /// The request for a move: only the opponent's last where the engine knows the rest.
+    pub fn turn(&mut self, game: &Game) -> String {
+        let mut text = std::mem::take(&mut self.info);
+        let moves = game.moves();
+        let told = self.told.replace(moves.to_vec());
+        let news = told.and_then(|told| moves.strip_prefix(&told[..]));
+        // With no limit for the game, the protocol asks for the largest number here.
+        text += "INFO time_left 2147483647\r\n";
+        match (std::mem::take(&mut self.has_suggested), news) {
+            (true, Some([own, other])) => {
+                _ = write!(text, "PLAY {}\r\nTURN {}\r\n", at(own), at(other))
+            }
+            (false, Some([_, other])) => _ = write!(text, "TURN {}\r\n", at(other)),
+            _ if moves.is_empty() => text += "BEGIN\r\n",
+            // Some engines ignore whose stones these are and go by their order.
+            _ => {
+                text += "BOARD\r\n";
+                for (index, played) in moves.iter().enumerate() {
+                    let _ = write!(text, "{},{}\r\n", at(played), 1 + (moves.len() - index) % 2);
+                }
+                text += "DONE\r\n";
+            }
+        }
+        text
+    }
+
+    /// Notes a line from the engine. The last before its next turn is its answer.
+    pub fn heard(&mut self, line: &str) {
+        self.has_suggested = command(line).0 == "SUGGEST";
+    }
+
+    /// The line with which the engine will confirm the `PLAY` of its coming turn, if that has one.
+    pub fn expected_echo(&self, game: &Game) -> Option<String> {
+        game.moves().iter().nth_back(1).filter(|_| self.has_suggested).map(at)
+    }
+}
+
+fn at(&Move::Stone(cell): &Move) -> String {
+    format!("{},{}", cell.col, cell.row)
+}
+
+/// A line's first word in capitals, and the rest.
+fn command(line: &str) -> (String, &str) {
+    let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+    (word.to_uppercase(), rest)
+}
+
+/// Whether a line is the answer to [`Manager::start`].
+pub fn is_ready(line: &str) -> bool {
+    command(line).0 == "OK"
+}
+
+/// Whether a line says that the engine cannot do what it was asked.
+pub fn is_refusal(line: &str) -> bool {
+    matches!(command(line).0.as_str(), "ERROR" | "UNKNOWN")
+}
+
+/// Whether a line is one that the protocol allows at any time.
+pub fn is_remark(line: &str) -> bool {
+    matches!(command(line).0.as_str(), "" | "MESSAGE" | "DEBUG")
+}
+
+/// Judges one line against the position that the engine was sent.
+pub fn judge(line: &str, game: &Game) -> Line {
+    let (word, rest) = command(line);
+    let place = if word == "SUGGEST" { rest } else { line };
+    let numbers: Result<Vec<i64>, _> =
+        place.split(',').map(|number| number.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok([x, y]) => Line::judge(&format!(r#"{{"row":{y},"col":{x}}}"#), game),
+        _ => Line::Stray,
+    }
+}

@@ -1,0 +1,184 @@
+//! `referee solve`.
+
+use std::io::{self, BufRead, Read};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bots::solver::{self, Control, Outcome, Solver, Uncounted};
+use rules::connect::Board;
+use rules::text::excerpt;
+use rules::{Game, Move, Position, Rules};
+
+use super::FormatOption;
+use crate::error::{Error, Result};
+use crate::settings::{Allowance, GameOptions, Memory, read_moves};
+use crate::view::{self, Progress, Solution};
+use crate::{console, signals};
+
+/// A line of `--batch` is cut after this many bytes, which is more than any game has moves.
+const LONGEST_LINE: u64 = 8192;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The position: columns as in "3 3 4", or pairs as in "4,4 3,5" [default: the empty board]
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+    /// Give the value of every move
+    #[arg(long)]
+    all: bool,
+    /// Give only the outcome, which is quicker
+    #[arg(long)]
+    weak: bool,
+    /// Count the positions that can be reached
+    #[arg(long, conflicts_with_all = ["all", "weak"])]
+    count: bool,
+    /// Count only this many moves ahead
+    #[arg(long, value_name = "N", requires = "count")]
+    depth: Option<usize>,
+    /// Read a position from each line of standard input, as columns from 1, and print `moves score`
+    #[arg(long, conflicts_with_all = ["moves", "all", "count", "format"])]
+    batch: bool,
+    /// Give up a position after this long, and print what was proved [default: none]
+    #[arg(long, value_name = "TIME")]
+    timeout: Option<Allowance>,
+    /// Threads to search with [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Memory for positions that have been seen
+    #[arg(long, value_name = "SIZE", default_value = "256MiB")]
+    table_size: Memory,
+    #[command(flatten)]
+    format: FormatOption,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+impl Args {
+    fn control(&self) -> Arc<Control> {
+        let timeout = self.timeout.map(|timeout| Duration::from_millis(timeout.0.into()));
+        Arc::new(Control::until(timeout.map(|timeout| Instant::now() + timeout)))
+    }
+
+    fn solver(&self, rules: Rules) -> Result<Solver> {
+        let (Rules::Connect(rules), threads) =
+            (rules, self.threads.map_or_else(num_cpus::get, usize::from));
+        Solver::new(rules, self.table_size.0, threads)
+            .map_err(|why| Error::host(why).remedy("give a smaller --table-size"))
+    }
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    signals::exit_on_interrupt()?;
+    solver::on_deep_stack(|| {
+        if args.batch {
+            return batch(args, args.game.or_connect4().rules()?);
+        }
+        let rules = args.game.rules()?;
+        let game = Game::after(rules, read_moves(rules, &args.moves)?)
+            .map_err(|(_, why)| Error::input(why))?;
+        let Position::Connect(board) = game.position();
+        if args.count {
+            count(args, board)
+        } else {
+            view::print_solution(&game, &solve(args, board)?, args.format.format)
+        }
+    })
+}
+
+fn solve(args: &Args, board: &Board) -> Result<Solution> {
+    let (solver, control, started) =
+        (args.solver(Rules::Connect(board.rules()))?, args.control(), Instant::now());
+    let _progress = Progress::of_search(Arc::clone(&control));
+    let bounds = solver.solve(board, args.weak, &control);
+    let keeps = |cell| match (args.weak, bounds.outcome()?) {
+        (false, _) => solver.keeps(board, cell, bounds.exact()?.score, &control),
+        (true, Outcome::Loss) => Some(true),
+        (true, _) => solver.keeps(board, cell, bounds.at_least.score.signum(), &control),
+    };
+    let best = board
+        .legal()
+        .into_iter()
+        .filter(|&cell| keeps(cell) == Some(true))
+        .map(Move::Stone)
+        .collect();
+    let value = |cell| (Move::Stone(cell), solver.solve_move(board, cell, args.weak, &control));
+    let moves = args.all.then(|| board.legal().into_iter().map(value).collect());
+    let (positions, time, timed_out) =
+        (control.positions(), started.elapsed(), control.is_stopped());
+    Ok(Solution { bounds, is_weak: args.weak, best, moves, positions, time, timed_out })
+}
+
+fn count(args: &Args, board: &Board) -> Result<()> {
+    let control = args.control();
+    let progress = Progress::of_search(Arc::clone(&control));
+    let counts =
+        solver::count(board, args.depth.unwrap_or(usize::MAX), args.table_size.0, &control);
+    drop(progress);
+    if counts == Err(Uncounted::TooMany) {
+        return Err(Error::input(format!(
+            "there are over {} positions, and no room for more",
+            control.positions()
+        ))
+        .remedy("count fewer moves ahead with --depth, or give a larger --table-size"));
+    }
+    view::print_counts(counts.ok().as_deref(), control.positions() + 1, args.format.format)
+}
+
+fn batch(args: &Args, rules: Rules) -> Result<()> {
+    let Rules::Connect(shape) = rules;
+    if !shape.gravity() || shape.cols() > 9 {
+        return Err(Error::input("--batch reads a digit for each move")
+            .remedy("choose a board with gravity and at most 9 columns"));
+    }
+    let (solver, mut input, mut bytes) = (args.solver(rules)?, io::stdin().lock(), Vec::new());
+    for number in 1.. {
+        bytes.clear();
+        if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(Error::input)?
+            == 0
+        {
+            break;
+        }
+        let line = encoding_rs::UTF_8.decode(&bytes).0;
+        let mut words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+        let Some(digits) = words.find(|word| !word.is_empty()) else { continue };
+        let place = || format!("standard input:{number}\n{}", excerpt(line.trim()));
+        if words.filter(|word| !word.is_empty()).count() > 1 {
+            return Err(Error::input("the line has more than its moves and a score")
+                .at(place())
+                .remedy(DIGITS));
+        }
+        let board = position(rules, digits).map_err(|error| error.at(place()))?;
+        let bounds = solver.solve(&board, args.weak, &args.control());
+        let score = match args.weak {
+            true => bounds.outcome().map(|_| bounds.at_least.score.signum()),
+            false => bounds.exact().map(|value| value.score),
+        };
+        console::print(&format!(
+            "{digits} {}\n",
+            score.map_or("unknown".into(), |score| score.to_string())
+        ))?;
+    }
+    Ok(())
+}
+
+const DIGITS: &str = "write the columns from 1 with nothing between them, as in 4453";
+
+fn position(rules: Rules, digits: &str) -> Result<Board> {
+    let Rules::Connect(shape) = rules;
+    let mut board = Board::new(shape);
+    for (number, digit) in (1..).zip(digits.chars()) {
+        let cell = board
+            .legal()
+            .into_iter()
+            .find(|cell| Some(u32::from(cell.col) + 1) == digit.to_digit(10));
+        board = board.after(cell.ok_or_else(|| {
+            Error::input(format!("move {number}, `{digit}`, is not a column with room in it"))
+                .remedy(DIGITS)
+        })?);
+        if board.legal().is_empty() {
+            return Err(Error::input(format!("the game is over after move {number}"))
+                .remedy("give an unfinished position"));
+        }
+    }
+    Ok(board)
+}

@@ -1,0 +1,63 @@
+//! The mistakes in a game, in words.
+
+use bots::{Analysis, Mark, Slip};
+use rules::{Game, Move, Record};
+use serde_json::json;
+
+use super::game::{names, player};
+use super::solution::noun;
+use crate::console::BOLD;
+
+/// "move 14 turned a draw into a loss; column 2 holds".
+fn sentence(game: &Game, mark: &Mark) -> String {
+    let notation = game.notation(Move::Stone(mark.better));
+    let better = if notation.contains(',') { notation } else { format!("column {notation}") };
+    let [before, after] = [mark.before, mark.after]
+        .map(|outcome| outcome.map_or("an open game".into(), |o| format!("a {}", noun(o))));
+    let change = format!("turned {before} into {after}");
+    let is_known_change =
+        mark.before.zip(mark.after).is_some_and(|(before, after)| before != after);
+    let also = if is_known_change { format!(" and {change}") } else { String::new() };
+    let story = match mark.slip {
+        Slip::MissedWin => format!("missed a win{also}; {better} wins at once"),
+        Slip::MissedBlock => format!("missed a block{also}; {better} blocks"),
+        Slip::ChangedOutcome if before == "a win" => format!("{change}; {better} wins"),
+        Slip::ChangedOutcome => format!("{change}; {better} holds"),
+    };
+    format!("move {} {story}", mark.number)
+}
+
+/// The line about one mistake.
+fn mark_line(record: &Record, game: &Game, mark: &Mark) -> String {
+    let mover = player(names(record), record.seat_of(mark.number - 1));
+    let standing = if mark.is_proven { "proven" } else { "the reference's opinion" };
+    format!("{mover}: {} ({standing})\n", sentence(game, mark))
+}
+
+pub(crate) fn analysis_text(record: &Record, game: &Game, analysis: &Analysis) -> String {
+    let lines: String = analysis.marks.iter().map(|mark| mark_line(record, game, mark)).collect();
+    let lines = if lines.is_empty() { "No mistake was found.\n".into() } else { lines };
+    let reach = match analysis.proven_from {
+        from if from <= record.opening => "The outcome is proven at every move.".into(),
+        from => format!(
+            "The outcome is not proven for move {from} or earlier; there, only missed wins and \
+             blocks are certain. A longer --budget may prove more."
+        ),
+    };
+    format!("\n{BOLD}Analysis{BOLD:#}\n{lines}{reach}\n")
+}
+
+pub(crate) fn analysis_json(game: &Game, analysis: &Analysis) -> serde_json::Value {
+    let fields = |mark: &Mark| {
+        json!({
+            "move": mark.number,
+            "kind": mark.slip,
+            "before": mark.before,
+            "after": mark.after,
+            "better": mark.better,
+            "proven": mark.is_proven,
+            "text": sentence(game, mark),
+        })
+    };
+    json!({ "proven_from": analysis.proven_from, "marks": analysis.marks.iter().map(fields).collect::<Vec<_>>() })
+}

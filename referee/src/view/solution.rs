@@ -1,0 +1,144 @@
+//! What `referee solve` has proved.
+
+use std::time::Duration;
+
+use bots::solver::{Bounds, Outcome, Value};
+use rules::{Game, Move};
+use serde_json::json;
+
+use super::board::{draw, symbol_of};
+use super::grid::{Format, Grid, Page};
+use crate::console;
+use crate::error::Result;
+
+pub(crate) struct Solution {
+    pub(crate) bounds: Bounds,
+    pub(crate) is_weak: bool,
+    /// The moves that were proved to keep the value.
+    pub(crate) best: Vec<Move>,
+    /// The value of each move, if that was asked for.
+    pub(crate) moves: Option<Vec<(Move, Bounds)>>,
+    pub(crate) positions: u64,
+    pub(crate) time: Duration,
+    pub(crate) timed_out: bool,
+}
+
+pub(super) fn noun(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Loss => "loss",
+        Outcome::Draw => "draw",
+        Outcome::Win => "win",
+    }
+}
+
+fn phrase(value: Value) -> String {
+    match value.outcome {
+        Outcome::Draw => "a draw".into(),
+        outcome => {
+            format!("a {} in {}", noun(outcome), console::count(value.plies as usize, "move"))
+        }
+    }
+}
+
+impl Solution {
+    fn exact(&self, bounds: Bounds) -> Option<Value> {
+        bounds.exact().filter(|_| !self.is_weak)
+    }
+
+    fn fields(&self, bounds: Bounds) -> serde_json::Value {
+        json!({
+            "outcome": bounds.outcome().map_or("unknown", noun),
+            "plies": self.exact(bounds).map(|value| value.plies),
+            "score": self.exact(bounds).map(|value| value.score),
+            "at_least": bounds.at_least,
+            "at_most": bounds.at_most,
+        })
+    }
+
+    fn words(&self, bounds: Bounds) -> String {
+        match (self.exact(bounds), bounds.outcome()) {
+            (Some(value), _) => phrase(value),
+            (None, Some(outcome)) if self.is_weak => format!("a {}", noun(outcome)),
+            _ => format!(
+                "unknown: at worst {}, at best {}",
+                phrase(bounds.at_least),
+                phrase(bounds.at_most)
+            ),
+        }
+    }
+}
+
+pub(crate) fn print_solution(game: &Game, solution: &Solution, format: Format) -> Result<()> {
+    let Solution { bounds, best, moves, positions, time, timed_out, .. } = solution;
+    if format == Format::Json {
+        let mut fields = solution.fields(*bounds);
+        fields["best"] = json!(best);
+        for (key, value) in [
+            ("timed_out", json!(timed_out)),
+            ("positions", json!(positions)),
+            ("seconds", json!(time.as_secs_f64())),
+        ] {
+            fields[key] = value;
+        }
+        let valued = |&(played, bounds): &(Move, Bounds)| {
+            let mut fields = solution.fields(bounds);
+            fields["move"] = json!(played);
+            fields
+        };
+        fields["moves"] =
+            json!(moves.as_ref().map(|moves| moves.iter().map(valued).collect::<Vec<_>>()));
+        return console::print_json(&fields);
+    }
+    if format == Format::Table {
+        console::print(&(draw(game) + "\n"))?;
+    }
+    let mut text = format!(
+        "For {}, who is to move, the value is {}.",
+        symbol_of(game.mover()),
+        solution.words(*bounds)
+    );
+    let listed = best.iter().map(|&played| game.notation(played)).collect::<Vec<_>>().join(" ");
+    if !best.is_empty() {
+        text += &format!("\n{}: {listed}", if *timed_out { "Proved best so far" } else { "Best" });
+    }
+    if *timed_out {
+        text += "\nThe search stopped at --timeout.";
+    }
+    let mut page = Page::default();
+    page.text(&text);
+    let of_best = || best.iter().map(|&played| (played, *bounds)).collect();
+    if let Some(moves) = moves.clone().or_else(|| (format == Format::Csv).then(of_best)) {
+        let mut grid = Grid::new(["Move", "Value"]);
+        moves.into_iter().for_each(|(played, bounds)| {
+            grid.push([game.notation(played), solution.words(bounds)])
+        });
+        page.grid(grid);
+    }
+    page.print(format)?;
+    console::note(&format!("Searched {positions} positions in {:.2} s.", time.as_secs_f64()));
+    Ok(())
+}
+
+/// The number of positions after each number of moves, unless the count stopped after `found`.
+pub(crate) fn print_counts(counts: Option<&[u64]>, found: u64, format: Format) -> Result<()> {
+    if format == Format::Json {
+        return console::print_json(
+            &json!({ "count": counts.map(|_| found), "at_least": found, "by_depth": counts }),
+        );
+    }
+    let mut page = Page::default();
+    let Some(counts) = counts else {
+        page.text(&format!(
+            "The count is unknown: it stopped at --timeout, after {found} positions."
+        ));
+        return page.print(if format == Format::Csv { Format::Table } else { format });
+    };
+    let mut grid = Grid::new([">Depth", ">Positions"]);
+    counts
+        .iter()
+        .enumerate()
+        .for_each(|(depth, count)| grid.push([depth.to_string(), count.to_string()]));
+    page.grid(grid);
+    page.text(&format!("{} in all.", console::count(found as usize, "position")));
+    page.print(format)
+}
