@@ -21,6 +21,7 @@ unsafe extern "C" {
     fn close(descriptor: i32) -> i32;
     fn signal(number: i32, handler: usize) -> usize;
     fn setsid() -> i32;
+    fn fcntl(descriptor: i32, command: i32, ...) -> i32;
     fn sched_yield() -> i32;
     fn clock_gettime(clock: i32, time: &mut [i64; 2]) -> i32;
     fn mmap(
@@ -76,6 +77,16 @@ fn act(action: &str, line: &str, script: &[String]) {
         "err" => _ = writeln!(io::stderr(), "{}", fill(text, line)),
         "flood" => _ = io::stderr().write_all("0123456789abcde\n".repeat(number() / 16).as_bytes()),
         "chatter" => until(LIFETIME, || put("still thinking\n")),
+        "junk" => {
+            // SAFETY: the call takes plain numbers. It makes the pipe as large as it may be.
+            unsafe { fcntl(1, 1031, 1 << 20) };
+            put(&(" ".repeat(900_000) + "\n"));
+            let junk = "{\n".repeat(400_000);
+            for _ in 0..10 {
+                put(&junk);
+                burn(millis() / 10);
+            }
+        }
         "sleep" => thread::sleep(millis()),
         "hang" => thread::sleep(LIFETIME),
         "exit" => process::exit(number() as i32),

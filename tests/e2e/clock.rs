@@ -10,7 +10,7 @@ use crate::harness::{Desk, Outcome, says, signal, wait_until};
 #[test]
 fn work_over_the_limit_is_a_timeout_however_it_is_spread() {
     let desk = Desk::new();
-    for work in ["burn=650", "threads=650", "children=650"] {
+    for work in ["burn=650", "threads=650", "children=650", "junk=650"] {
         let bot = desk.puppet(&[&format!("turn:{work}"), "turn:move"]);
         let result =
             desk.json(&format!("play {bot} first --time 500ms --sandbox off"))["result"].take();

@@ -212,3 +212,24 @@ fn no_bot_outlives_its_game_or_a_killed_referee() {
         wait_until("they are gone", || desk.is_tidy());
     }
 }
+
+#[test]
+fn a_build_that_locks_its_folders_does_not_stop_the_run() {
+    for (end, reason) in [("true", "line"), ("false", "no-start")] {
+        let desk = Desk::new();
+        let file =
+            format!("build = ['sh', '-c', 'chmod 0 data player .; {end}']\nrun = './player'");
+        desk.submit("ada").write("ada/data/book", "").write("ada/bot.toml", file);
+        run(desk.program("cp").args([REFEREE, "referee"]));
+        // Permission bits would not stop root.
+        let user = is_root().then_some(ORDINARY_USER);
+        user.map(|user| run(desk.program("chown").args(["-R", &user.to_string(), "."])));
+        for _ in 0..2 {
+            let mut referee = desk.program(&desk.path("referee").display().to_string());
+            user.map(|user| referee.uid(user).gid(user));
+            let record =
+                run(referee.args(["play", "ada", "first", "--time=60", "--format=json"])).json();
+            assert_eq!(record["result"]["reason"], reason, "{}", record["result"]);
+        }
+    }
+}

@@ -61,7 +61,7 @@ fn bots_of_several_files_run() {
         source("Bot.java").replace("BufferedReader input", "Help.help(); BufferedReader input")
     );
     let script = format!("#!/opt/elsewhere/python3\n{}", source("bot.py")).replace('\n', "\r\n");
-    let layouts: [(&str, &[(&str, &str)]); 10] = [
+    let layouts: [(&str, &[(&str, &str)]); 11] = [
         ("a.py", &[("a.py", "import helper"), ("helper.py", &source("bot.py"))]),
         (
             "'python3 a/b.py --fast'",
@@ -90,6 +90,7 @@ fn bots_of_several_files_run() {
                 ("a/src/main.rs", &source("bot.rs")),
             ],
         ),
+        ("'python3 -m sf.c'", &[("sf/c.py", &source("bot.py"))]),
         ("script", &[("script", &script)]),
         (
             "a.c",
@@ -238,4 +239,15 @@ fn a_denial_is_explained_with_its_remedy() {
     let desk = Desk::new();
     let out = desk.write("bot.py", "open('nowhere.txt')").run("play bot.py first").ok().out;
     assert!(out.contains("FileNotFoundError") && !out.contains("sandbox"), "{out}");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn a_command_that_names_a_class_can_load_it() {
+    for desk in TIERS.map(Desk::without) {
+        desk.write("Bot.java", source("Bot.java"));
+        Outcome::of(desk.program("javac").arg("Bot.java").spawn().unwrap()).ok();
+        let result = desk.json(&format!("play 'java Bot' first {AMPLE}"))["result"].take();
+        assert_eq!(result["reason"], "line", "{result}");
+    }
 }

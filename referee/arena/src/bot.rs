@@ -28,13 +28,13 @@ const STOPPING: Duration = Duration::from_millis(1);
 pub(crate) struct Baseline {
     pub(crate) sample: Sample,
     pub(crate) taken: Instant,
-    /// How long the referee's own thread had waited for a core.
-    pub(crate) own_waiting: Duration,
+    /// How long the referee's own thread had run, and waited for a core.
+    pub(crate) own_times: (Duration, Duration),
 }
 
 impl Baseline {
     fn of(sample: Sample) -> Baseline {
-        Baseline { sample, own_waiting: os::own_waiting(), taken: Instant::now() }
+        Baseline { sample, own_times: os::own_times(), taken: Instant::now() }
     }
 }
 

@@ -87,6 +87,14 @@ struct Track {
     last: ThreadUse,
     /// The wall time of the last sample before it last ran. It may have been waiting ever since.
     maybe_waiting_since: Duration,
+    /// The waits of threads that ended before it began, which it carries on from.
+    inherited: Duration,
+}
+
+impl Track {
+    fn waited(&self) -> Duration {
+        self.inherited + self.last.waited.saturating_sub(self.first.waited)
+    }
 }
 
 pub(crate) struct Clock {
@@ -101,6 +109,8 @@ pub(crate) struct Clock {
     cpu_excused: Duration,
     /// How long the referee was suspended.
     absent: Duration,
+    /// How long the referee had the core.
+    discount: Duration,
     sampled_at: Duration,
     has_stepped_back: bool,
 }
@@ -109,7 +119,15 @@ impl Clock {
     /// The clock of a move that began `age` after `baseline` was taken.
     pub(crate) fn new(terms: Terms, baseline: &Sample, age: Duration) -> Clock {
         let track = |&first: &ThreadUse| {
-            (first.id, Track { first, last: first, maybe_waiting_since: Duration::ZERO })
+            (
+                first.id,
+                Track {
+                    first,
+                    last: first,
+                    maybe_waiting_since: Duration::ZERO,
+                    inherited: Duration::ZERO,
+                },
+            )
         };
         Clock {
             terms,
@@ -123,6 +141,7 @@ impl Clock {
             cpu_totals: [baseline.cpu(); 2],
             cpu_excused: age,
             absent: Duration::ZERO,
+            discount: Duration::ZERO,
             sampled_at: Duration::ZERO,
             has_stepped_back: false,
         }
@@ -133,6 +152,12 @@ impl Clock {
     pub(crate) fn excuse(&mut self, absent: Duration) {
         self.absent += absent;
         self.cpu_excused += absent;
+    }
+
+    /// Notes time in which the referee had the core. A bot decides how long that is by what it
+    /// prints, so waiting for the referee earns it nothing.
+    pub(crate) fn discount(&mut self, ran: Duration) {
+        self.discount += ran;
     }
 
     /// Takes in a sample from `wall` into the move.
@@ -153,9 +178,13 @@ impl Clock {
         if !sample.threads.is_empty() {
             self.threads.values_mut().for_each(|track| track.last.is_runnable = false);
         }
+        let has_ended = |track: &&Track| sample.threads.iter().all(|now| now.id != track.first.id);
+        let inherited =
+            self.threads.values().filter(has_ended).map(Track::waited).max().unwrap_or_default();
         for &thread in &sample.threads {
-            let (first, since) = (ThreadUse::default(), self.sampled_at);
-            let new = Track { first, last: first, maybe_waiting_since: since };
+            let (first, since) =
+                (ThreadUse { id: thread.id, ..ThreadUse::default() }, self.sampled_at);
+            let new = Track { first, last: first, maybe_waiting_since: since, inherited };
             let track = self.threads.entry(thread.id).or_insert(new);
             if thread.ran != track.last.ran || !thread.is_runnable {
                 track.maybe_waiting_since = since;
@@ -176,7 +205,7 @@ impl Clock {
             } else {
                 Duration::ZERO
             };
-            let shown = track.last.waited.saturating_sub(track.first.waited);
+            let shown = track.waited();
             (shown + pending, shown, track.last.naps.saturating_sub(track.first.naps))
         };
         let longest = self.threads.values().map(waiting).max().filter(|_| !self.has_stepped_back);
@@ -187,7 +216,7 @@ impl Clock {
             .cpu_seen
             .max(self.cpu_totals[1] - self.cpu_totals[0])
             .saturating_sub(self.cpu_excused);
-        let charged = debt + cpu.max(wall.saturating_sub(credit));
+        let charged = debt + cpu.max(wall.saturating_sub(credit.saturating_sub(self.discount)));
         let account = Account { wall, cpu: debt + cpu, waited: shown, charged };
         let is_stretched = wall > LEAST_STRETCH.max((limit * STRETCH).max(limit + margin));
         if charged > limit + margin {

@@ -36,6 +36,7 @@ pub(crate) fn explain(tier: Tier, launch: &Launch, output: &str) -> Option<Strin
     if tier == Tier::None {
         return None;
     }
+    let is_build = !launch.access.write.is_empty();
     let lines: Vec<_> = output.lines().rev().take(LINES_SEARCHED).collect();
     let has =
         |line: &str, signs: &[&str]| signs.iter().any(|sign| line.to_lowercase().contains(sign));
@@ -54,9 +55,25 @@ pub(crate) fn explain(tier: Tier, launch: &Launch, output: &str) -> Option<Strin
         "bots have no network".into()
     } else if any_has(&EXHAUSTED) {
         "a bot has 128 threads, 256 open files and 256 MiB of scratch space".into()
-    } else if any_has(&FORKING) && any_has(&REFUSED) && tier < Tier::Full {
-        "on this host a bot can start threads but no other programs; see `referee doctor`".into()
-    } else if any_has(&REFUSED) {
+    } else if tier < Tier::Full
+        && (any_has(&["cannot fork"]) || any_has(&FORKING) && any_has(&REFUSED))
+    {
+        "on this host a bot can start threads, but no other programs, and has no /dev/shm for \
+         Python's multiprocessing; see `referee doctor`"
+            .into()
+    } else if tier < Tier::Full && any_has(&REFUSED) && (is_build || any_has(&["chmod"])) {
+        "on this host no file's permissions can be changed, so a build cannot run a program that \
+         it has just linked; see `referee doctor`"
+            .into()
+    } else if tier >= Tier::Basic
+        && any_has(&["no module named", "cannot find module", "classnotfound"])
+    {
+        return Some(
+            "If that is on this machine but outside the bot's own files, the sandbox hides it: \
+             give its folder to --allow-read, or to `allow_read` in [limits]."
+                .into(),
+        );
+    } else if any_has(&REFUSED) && !is_build {
         "a bot can write only under $TMPDIR, and read only its own files and the paths of \
          `allow_read` in [limits]"
             .into()

@@ -20,7 +20,7 @@ const BEAT: Duration = Duration::from_millis(15);
 const OVERDUE_BEAT: Duration = Duration::from_millis(3);
 /// Sampling takes time on the game's core, so a bot with many threads is sampled less often.
 const PER_THREAD: Duration = Duration::from_micros(500);
-/// A referee that wakes this late, and not for want of a core, was suspended.
+/// A referee that wakes this late, and was neither at work nor waiting for a core, was suspended.
 const SUSPENDED: Duration = Duration::from_millis(10);
 
 /// What a line amounts to, in the eyes of whoever waits for an answer.
@@ -62,7 +62,7 @@ struct Watch {
     beat: Instant,
     /// Made once the exchange has lasted.
     clock: Option<Clock>,
-    own_waiting: Duration,
+    own_times: (Duration, Duration),
 }
 
 impl Bot {
@@ -82,9 +82,9 @@ impl Bot {
         }
         let terms = Terms { limit, margin, debt: self.wake(Instant::now(), limit) };
         let started = Instant::now();
-        let own_waiting = self.baseline.own_waiting;
+        let own_times = self.baseline.own_times;
         let mut watch =
-            Watch { terms, started, beat: started + PAUSE_AFTER, clock: None, own_waiting };
+            Watch { terms, started, beat: started + PAUSE_AFTER, clock: None, own_times };
         let (mut answer, mut stray) = (None, None);
         loop {
             if alarm.is_elapsed() || alarm.deadline() > watch.beat {
@@ -186,10 +186,11 @@ impl Watch {
         let age = self.started.saturating_duration_since(baseline.taken);
         let clock = self.clock.get_or_insert_with(|| Clock::new(self.terms, &baseline.sample, age));
 
-        let own_waiting = os::own_waiting();
-        let starved =
-            own_waiting.saturating_sub(std::mem::replace(&mut self.own_waiting, own_waiting));
-        let absent = now.saturating_duration_since(self.beat).saturating_sub(starved);
+        let (before, (ran, waited)) = (self.own_times, os::own_times());
+        self.own_times = (ran, waited);
+        let (ran, waited) = (ran.saturating_sub(before.0), waited.saturating_sub(before.1));
+        clock.discount(ran);
+        let absent = now.saturating_duration_since(self.beat).saturating_sub(ran + waited);
         let absent = if absent > SUSPENDED { absent } else { Duration::ZERO };
         clock.excuse(absent);
         let sample = bot.process.sample();

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use tokio::time::timeout;
+use tokio::time::sleep;
 
 use crate::capture::Capture;
 use crate::os::{Budget, Keepers, Pipes};
@@ -45,14 +45,23 @@ pub(crate) async fn run(
     let to_the_end = async {
         tokio::join!(process.exit(), log.clone().drain(errors), log.clone().drain(output))
     };
-    let exit = timeout(limit, to_the_end).await.map(|(exit, (), ())| exit);
+    // Counted a second at a time, so that a suspended referee does not use the limit up.
+    let time_is_up = async {
+        for _ in 0..limit.as_secs() {
+            sleep(Duration::from_secs(1)).await;
+        }
+    };
+    let exit = tokio::select! {
+        (exit, (), ()) = to_the_end => Some(exit),
+        () = time_is_up => None,
+    };
     keepers.retire(process).await;
     let how = match exit {
-        Ok(exit) if exit.is_success() => return Ok(Ok(())),
-        Ok(exit) => exit.to_string(),
-        Err(_) => format!("did not finish within {} s", limit.as_secs()),
+        Some(exit) if exit.is_success() => return Ok(Ok(())),
+        Some(exit) => exit.to_string(),
+        None => format!("did not finish within {} s", limit.as_secs()),
     };
     let output = String::from_utf8_lossy(&log.take()).into_owned();
     let denial = denial::explain(keepers.sandbox().tier(), launch, &output);
-    Ok(Err(JobFailure { how, timed_out: exit.is_err(), output, denial }))
+    Ok(Err(JobFailure { how, timed_out: exit.is_none(), output, denial }))
 }

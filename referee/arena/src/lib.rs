@@ -21,7 +21,7 @@ mod table;
 pub use dialect::Dialect;
 pub use game::{Audience, Choice, Played, Unwatched};
 pub use job::JobFailure;
-pub use os::{KEEPER_COMMAND, available_memory, can_see_waiting, run_keeper};
+pub use os::{KEEPER_COMMAND, available_memory, can_see_waiting, reclaim, run_keeper};
 pub use sandbox::{Protection, Sandbox, Tier};
 pub use setup::{Access, Contestant, Launch, Limits, Player, SCRATCH, Setup};
 pub use table::{Halt, Stop, Table};

@@ -132,6 +132,12 @@ impl Sandbox {
                 "a bot's scratch space is limited",
                 "a bot can fill the disk of its scratch folder",
             ),
+            (
+                "programs",
+                Tier::Full,
+                "programs that a bot starts are confined with it",
+                "a bot that starts another program, as most shell scripts do, fails",
+            ),
         ];
         let protection = |(name, needed, holds, lacks)| {
             let enforced = self.tier() >= needed;
@@ -143,6 +149,8 @@ impl Sandbox {
             let detail = if enforced { holds } else { lacks };
             Protection { name, enforced, detail, remedy: (!enforced).then_some(remedy) }
         };
-        all.into_iter().map(protection).collect()
+        // An unconfined bot can start what it likes.
+        let applies = |row: &(&str, _, _, _)| row.0 != "programs" || self.tier() > Tier::None;
+        all.into_iter().filter(applies).map(protection).collect()
     }
 }

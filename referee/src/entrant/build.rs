@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io;
+use std::io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -112,18 +113,42 @@ impl Build {
         grounds: &Grounds,
         table: &mut Table,
     ) -> Result<Option<JobFailure>> {
+        arena::reclaim(dir);
         let _ = fs::remove_dir_all(dir);
         fs::create_dir_all(dir).map_err(Error::writing(dir))?;
         for copy in &self.copies {
             let to = dir.join(&copy.to);
-            copy.write(&self.root.join(&copy.from), &to).map_err(Error::writing(&to))?;
+            match copy.write(&self.root.join(&copy.from), &to) {
+                // The bot chose its files' names.
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        InvalidFilename | IsADirectory | AlreadyExists | NotADirectory
+                    ) =>
+                {
+                    let how = format!(
+                        "could not be given {}: {error}",
+                        excerpt(&copy.to.to_string_lossy())
+                    );
+                    return Ok(Some(JobFailure {
+                        how,
+                        timed_out: false,
+                        output: String::new(),
+                        denial: None,
+                    }));
+                }
+                written => written.map_err(Error::writing(&to))?,
+            }
         }
         let mut first = None;
         for argv in &self.attempts {
             let mut launch = launch_in(dir, argv);
             launch.env.extend(recipe::build_env(argv));
-            match table.run(&grounds.for_build(launch), TIME_LIMIT)? {
-                Ok(()) => return make_runnable(dir).map(|()| None).map_err(Error::writing(dir)),
+            let ran = table.run(&grounds.for_build(launch), TIME_LIMIT)?;
+            // A build may lock its own folders, and in the basic tier cannot set a run bit.
+            arena::reclaim(dir);
+            match ran {
+                Ok(()) => return Ok(None),
                 Err(failure) if failure.timed_out => return Ok(first.or(Some(failure))),
                 Err(failure) => _ = first.get_or_insert(failure),
             }
@@ -133,7 +158,7 @@ impl Build {
 
     /// How the build failed, with its first errors.
     fn explain(&self, failure: &JobFailure, dir: &Path) -> String {
-        let tool = crate::input::name_of(Path::new(&self.attempts[0][0]));
+        let tool = crate::input::name_of(Path::new(&self.attempts.first().unwrap_or(&self.run)[0]));
         let output = failure.output.replace(&format!("{}/", dir.display()), "");
         let lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();
         let is_error = |line: &&str| {
@@ -163,13 +188,6 @@ impl FileCopy {
         // Archives lose run bits, and a build may need to write over what was submitted.
         fs::set_permissions(to, fs::Permissions::from_mode(0o755))
     }
-}
-
-/// In the basic tier a linker cannot set the run bit of what it makes.
-fn make_runnable(dir: &Path) -> io::Result<()> {
-    let entries = walkdir::WalkDir::new(dir).into_iter().flatten();
-    let mut files = entries.filter(|entry| entry.file_type().is_file());
-    files.try_for_each(|file| fs::set_permissions(file.path(), fs::Permissions::from_mode(0o755)))
 }
 
 fn launch_in(dir: &Path, argv: &[OsString]) -> Launch {

@@ -79,15 +79,35 @@ impl CommandLine {
         self.named().iter().filter_map(|path| path.canonicalize().ok()).collect()
     }
 
-    /// The files and folders that it names, also as `--flag=path` or in a Java class path. A
+    /// The files and folders that it names, also as `--flag=path`, a module or a class. A
     /// runtime or a system's command is everyone's, and is left out.
     pub(super) fn named(&self) -> Vec<PathBuf> {
-        let parts = self.words.windows(2).flat_map(|pair| match (pair[0].as_str(), &pair[1]) {
-            ("-cp" | "-classpath" | "--class-path", list) => list.split(':').collect(),
-            (_, flag) if flag.starts_with('-') => flag.splitn(2, '=').skip(1).collect(),
-            (_, word) => vec![word.as_str()],
-        });
-        let arguments = parts.filter_map(|part| input::find(&self.dir, part));
+        let mut parts: Vec<String> = Vec::new();
+        for (before, word) in self.words.iter().zip(&self.words[1..]) {
+            match before.as_str() {
+                "-cp" | "-classpath" | "--class-path" => {
+                    parts.extend(word.split(':').map(|part| part.trim_end_matches('*').into()));
+                }
+                "-m" => parts.extend(
+                    word.split('.').take(1).flat_map(|top| [top.into(), format!("{top}.py")]),
+                ),
+                _ if word.starts_with('-') => {
+                    parts.extend(word.splitn(2, '=').skip(1).map(String::from))
+                }
+                // `java Bot` loads whatever classes it needs from the current folder.
+                _ if self.dir.join(format!("{word}.class")).is_file() => {
+                    let beside = input::entries(&self.dir).unwrap_or_default();
+                    parts.extend(
+                        beside
+                            .iter()
+                            .map(|path| input::name_of(path))
+                            .filter(|name| name.ends_with(".class")),
+                    );
+                }
+                _ => parts.push(word.clone()),
+            }
+        }
+        let arguments = parts.iter().filter_map(|part| input::find(&self.dir, part));
         let named = self.own_program().into_iter().chain(arguments);
         named
             .filter(|path| path.is_dir() || (path.is_file() && !runtime::is_shared(path)))
@@ -107,8 +127,9 @@ impl CommandLine {
             Some(program) => recipe::direct(&program, program.as_os_str())?,
             None => vec![toolchain::program(&self.words[0])?.into()],
         };
-        for word in &self.words[1..] {
-            let is_source = !word.starts_with('-')
+        for (before, word) in self.words.iter().zip(&self.words[1..]) {
+            let is_source = before != "-m"
+                && !word.starts_with('-')
                 && !word.contains(['=', '\n'])
                 && Language::of(Path::new(word)).is_some();
             if !is_source || self.dir.join(word).exists() {

@@ -133,6 +133,8 @@ impl Source {
         if let Source::Command(command) = self {
             // The command will follow any links on the way to them.
             estate.paths.extend(command.named());
+            let looks_here = command.words().iter().any(|word| word == "-m");
+            estate.searched.extend(looks_here.then(|| command.dir().to_owned()));
         }
         let scripts = named.iter().filter(|path| Language::of(path) == Some(Language::JavaScript));
         let packages = scripts.map(|script| script.with_file_name("node_modules"));

@@ -67,6 +67,23 @@ fn a_thread_that_has_ended_keeps_its_last_reading() {
 }
 
 #[test]
+fn threads_that_work_one_after_another_add_up_their_waits() {
+    let worker = |number: u64| {
+        let mut sample = sample(20 * number, &[(0, 0), (20, 60)]);
+        sample.threads[1].id = 1 + number as i32;
+        (80 * number, sample)
+    };
+    assert_eq!(charge(answered(clock(), &(1..=5).map(worker).collect::<Vec<_>>())), Ok(100));
+}
+
+#[test]
+fn waiting_for_the_referee_to_read_its_output_earns_a_bot_nothing() {
+    let mut clock = clock();
+    clock.discount(ms(1900));
+    assert_eq!(charge(answered(clock, &[(2010, sample(50, &[(50, 1900)]))])), Err(2010));
+}
+
+#[test]
 fn only_this_moves_figures_count() {
     let clock = Clock::new(TERMS, &sample(9000, &[(9000, 7000)]), ms(0));
     assert_eq!(charge(answered(clock, &[(200, sample(9010, &[(9010, 7020)]))])), Err(180));

@@ -21,6 +21,7 @@ pub(crate) use cores::Core;
 pub use keeper::{KEEPER_COMMAND, run_keeper};
 pub use memory::available_memory;
 pub(crate) use process::{Input, Keepers, Output, Pipes, Process, read_now};
+pub use scratch::reclaim;
 pub use usage::can_see_waiting;
-pub(crate) use usage::own_waiting;
+pub(crate) use usage::own_times;
 pub(crate) use wire::{Budget, Exit};

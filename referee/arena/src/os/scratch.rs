@@ -21,17 +21,19 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if fs::remove_dir_all(&self.0).is_ok() {
-            return;
+        if fs::remove_dir_all(&self.0).is_err() {
+            reclaim(&self.0);
+            let _ = fs::remove_dir_all(&self.0);
         }
-        // The bot has made folders that their owner may not enter.
-        let mut open = vec![self.0.clone()];
-        while let Some(folder) = open.pop() {
-            let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
-            let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-            let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-            open.extend(folders.map(|entry| entry.path()));
-        }
-        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+/// Lets the owner read, write and run all that is in a folder, whatever a program has made of it.
+pub fn reclaim(folder: &Path) {
+    let mut open = vec![folder.to_owned()];
+    while let Some(path) = open.pop() {
+        let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+        let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+        open.extend(entries.map(|entry| entry.path()).filter(|path| !path.is_symlink()));
     }
 }

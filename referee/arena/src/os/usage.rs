@@ -15,9 +15,9 @@ pub fn can_see_waiting() -> bool {
     has_figures && std::path::Path::new("/proc/thread-self/children").exists()
 }
 
-/// How long the calling thread has waited for a core in its life.
-pub(crate) fn own_waiting() -> Duration {
-    times("/proc/thread-self").map_or(Duration::ZERO, |(_, waited)| waited)
+/// How long the calling thread has run in its life, and how long it has waited for a core.
+pub(crate) fn own_times() -> (Duration, Duration) {
+    times("/proc/thread-self").unwrap_or_default()
 }
 
 pub(super) fn sample(keeper: i32) -> Sample {
