@@ -47,6 +47,8 @@ pub struct Analysis {
     pub marks: Vec<Mark>,
     /// The outcome of every position after this many moves or more is proven.
     pub proven_from: usize,
+    /// The outcome at that point for the side that is to move, if the solver got anywhere.
+    pub outcome_there: Option<Outcome>,
 }
 
 /// Analyses the legal `moves` after the first `given`, from the end back, for about `budget`.
@@ -68,7 +70,7 @@ pub fn analyse(
 
     let (solver, control) =
         (Solver::new(rules, TABLE_BYTES, threads)?, Control::until(Some(started + budget * 2 / 3)));
-    let mut proven_from = moves.len();
+    let (mut proven_from, mut outcome_there) = (moves.len(), None);
     for index in (given..moves.len()).rev() {
         let (board, cell) = (&boards[index], moves[index]);
         let outcomes =
@@ -95,7 +97,7 @@ pub fn analyse(
                 is_proven: true,
             });
         }
-        proven_from = index;
+        (proven_from, outcome_there) = (index, Some(before));
     }
 
     let (mut memory, mut rng) = (Memory::default(), ChaCha8Rng::seed_from_u64(0));
@@ -131,7 +133,13 @@ pub fn analyse(
             }
         }
     }
-    Ok(Analysis { marks: marks.into_iter().skip(given).flatten().collect(), proven_from })
+    let mut marks: Vec<_> = marks.into_iter().skip(given).flatten().collect();
+    // A game cannot be lost twice with nothing given back: the later loss only came into view later.
+    marks.dedup_by(|later, earlier| {
+        let is_same_side = (later.number - earlier.number) % 2 == 0;
+        !later.is_proven && is_same_side && earlier.after == Some(Outcome::Loss)
+    });
+    Ok(Analysis { marks, proven_from, outcome_there })
 }
 
 /// A mistake that needs no search. Where no move stops every threat, none is a missed block.

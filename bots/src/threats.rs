@@ -62,18 +62,16 @@ fn narrow(moves: &mut Vec<usize>, mut test: impl FnMut(usize) -> bool) -> bool {
 /// Whether the mover, who has no win at once, would have one after `cell` that no block stops.
 fn is_double_threat(tracker: &mut Tracker, cell: usize) -> bool {
     let own = tracker.mover;
-    if !tracker.rules.gravity()
-        && tracker.lacking_through(cell, own).filter(|&n| n == 2).count() < 2
-    {
+    let mut wins: Vec<_> = tracker.wins_made_by(cell, own).collect();
+    wins.extend(tracker.above(cell).filter(|&above| tracker.wins_at(above, own)));
+    if wins.is_empty() {
         return false;
     }
     tracker.play(cell);
-    let lines = tracker.open_lines(own).filter(|&(_, missing)| missing == 1);
-    let wins: Vec<_> = lines.flat_map(|(line, _)| tracker.gaps(line)).collect();
     let mut ready = wins.iter().filter(|&&win| tracker.is_playable(win));
     let is_double = ready.next().is_some_and(|&first| {
         ready.any(|&win| win != first)
-            || tracker.above(first).is_some_and(|above| wins.contains(&above))
+            || tracker.above(first).is_some_and(|above| tracker.wins_at(above, own))
     });
     tracker.undo(cell);
     is_double

@@ -130,6 +130,13 @@ impl Tracker {
             .filter_map(move |&line| self.missing(line as usize, side))
     }
 
+    /// The cells that would win for `side` because of a stone of its own on the empty `cell`.
+    pub(crate) fn wins_made_by(&self, cell: usize, side: usize) -> impl Iterator<Item = usize> {
+        let lines = self.geometry.through[cell].iter().map(|&line| line as usize);
+        let lines = lines.filter(move |&line| self.missing(line, side) == Some(2));
+        lines.flat_map(|line| self.gaps(line)).filter(move |&gap| gap != cell)
+    }
+
     pub(crate) fn wins_at(&self, cell: usize, side: usize) -> bool {
         self.lacking_through(cell, side).any(|missing| missing == 1)
     }

@@ -231,3 +231,14 @@ fn the_simple_bots_keep_their_rules() {
         assert!(right.contains(&(played as u8)), "{bot} {why}, but played {played}");
     }
 }
+
+#[test]
+fn a_search_that_is_out_of_time_looks_at_no_position() {
+    for rules in [rules(6, 7, 4, true), rules(64, 64, 2, false)] {
+        let (solver, board) = (Solver::new(rules, 0, 2).unwrap(), Board::new(rules));
+        let control = Control::until(Some(std::time::Instant::now()));
+        assert_eq!(solver.solve(&board, false, &control).outcome(), None);
+        assert_eq!(solver.keeps(&board, board.legal()[0], 0, &control), None);
+        assert!(control.is_stopped() && control.positions() == 0);
+    }
+}

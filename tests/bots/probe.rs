@@ -46,7 +46,6 @@ fn attempt(verb: &str, target: &str) -> io::Result<()> {
     let scratch = env::temp_dir();
     match verb {
         "read" => fs::read(target).map(drop),
-        "stat" => fs::metadata(target).map(drop),
         "write" => fs::write(target, "written"),
         "remove" => fs::remove_file(target),
         "link" => fs::hard_link(target, scratch.join("link"))

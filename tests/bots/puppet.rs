@@ -111,7 +111,6 @@ fn act(action: &str, line: &str, script: &[String]) {
         // SAFETY: as above.
         "yield" => until(LIFETIME, || _ = unsafe { sched_yield() }),
         "cpu" => _ = writeln!(io::stderr(), "cpu {}", cpu_time(PROCESS_CLOCK).as_millis()),
-        "pid" => _ = writeln!(io::stderr(), "pid {}", process::id()),
         "grab" => _ = std::hint::black_box(vec![1u8; number() << 20].leak()),
         // SAFETY: the new mapping is shared, anonymous, writable and of this length.
         "share" => unsafe {

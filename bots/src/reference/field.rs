@@ -2,11 +2,10 @@
 
 use rules::connect::Board;
 
+use crate::tracker::DIRECTIONS;
+
 /// What a cell is worth to a side that would win by playing there. No sum of lesser lines reaches it.
 pub(super) const WINS: i32 = 1 << 20;
-
-/// Across, down and the two diagonals.
-const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// Cells are indices in reading order, and sides are 0 and 1.
 pub(super) struct Field {
@@ -102,7 +101,9 @@ impl Field {
         const THREAT: i32 = 256;
         self.taken[cell] = stones > 0;
         let (row, col) = (cell as i32 / self.cols, cell as i32 % self.cols);
-        for (direction, (down, right)) in DIRECTIONS.into_iter().enumerate() {
+        for (direction, (down, right)) in
+            DIRECTIONS.map(|(down, right)| (down as i32, right as i32)).into_iter().enumerate()
+        {
             let room = |sign: i32| {
                 let along = |at: i32, size: i32, step: i32| match step * sign {
                     0 => i32::MAX,

@@ -4,7 +4,7 @@ mod field;
 mod free;
 mod search;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rand::{Rng, RngExt};
 use rules::connect::{Board, Cell, Rules};
@@ -23,6 +23,9 @@ const LEVELS: [(u32, u32); 10] =
 const SOLVER_BYTES: u64 = 16 << 20;
 /// The most empty cells with which the solver is tried: with gravity, and with free placement.
 const IN_REACH: [usize; 2] = [40, 22];
+
+/// For each cell of the board, the time below which the solver might not stop soon enough.
+const SOLVER_NEEDS: Duration = Duration::from_micros(50);
 
 /// What the bot reports with its move.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -92,8 +95,10 @@ impl Memory {
             return (simple::tactical(board, rng), Info::default());
         }
         let empties = rules.all_cells().filter(|&cell| board.at(cell).is_none()).count();
-        let is_in_reach = careless == 0 && empties <= IN_REACH[usize::from(!rules.gravity())];
         let left = deadline.saturating_duration_since(Instant::now());
+        let is_in_reach = careless == 0
+            && empties <= IN_REACH[usize::from(!rules.gravity())]
+            && left > SOLVER_NEEDS * rules.cells() as u32;
         let allowance = Allowance {
             deadline: if is_in_reach { deadline - left * 2 / 3 } else { deadline },
             depth,

@@ -87,6 +87,8 @@ impl Solver {
             true
         } else if next.legal().is_empty() {
             score <= 0
+        } else if control.is_stopped() {
+            return None;
         } else if next.legal().into_iter().any(|reply| wins(&next, reply)) {
             score <= scale.loss_with(1)
         } else {
@@ -101,18 +103,20 @@ impl Solver {
             true => columns::reaches(board, target, &self.table, worker),
             false => general::reaches(board, target, &self.table, worker),
         };
-        if control.is_stopped() {
+        if control.must_stop() {
             return None;
         }
+        // A position takes longer to look at on a larger board.
+        let batch = 8192 / self.rules.cells() as u64;
         let budget = if self.threads > 1 { ALONE } else { u64::MAX };
-        let alone = ask(&mut Worker::new(control, None, budget));
+        let alone = ask(&mut Worker::new(control, None, budget, batch));
         if alone.is_some() || control.is_stopped() {
             return alone;
         }
         // All threads search the same tree, and each leaves for later what another is at work on.
         let crew = Crew::default();
         let help = || {
-            ask(&mut Worker::new(control, Some(&crew), u64::MAX))
+            ask(&mut Worker::new(control, Some(&crew), u64::MAX, batch))
                 .inspect(|_| crew.is_done.store(true, Ordering::Relaxed))
         };
         thread::scope(|scope| {

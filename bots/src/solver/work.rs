@@ -4,8 +4,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-/// How many positions a thread visits between looks at the others.
-const BATCH: u64 = 256;
 const CLAIMS: usize = 1 << 12;
 
 /// When a search must stop, and how far it has come. By default it never stops.
@@ -65,6 +63,8 @@ pub(super) struct Worker<'a> {
     control: &'a Control,
     crew: Option<&'a Crew>,
     budget: u64,
+    /// How many positions it visits between looks at the clock and the others: a power of two.
+    batch: u64,
     pub(super) visited: u64,
 }
 
@@ -78,18 +78,23 @@ impl Drop for Claim<'_> {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(control: &'a Control, crew: Option<&'a Crew>, budget: u64) -> Worker<'a> {
-        Worker { control, crew, budget, visited: 0 }
+    pub(super) fn new(
+        control: &'a Control,
+        crew: Option<&'a Crew>,
+        budget: u64,
+        batch: u64,
+    ) -> Worker<'a> {
+        Worker { control, crew, budget, batch: batch.next_power_of_two(), visited: 0 }
     }
 
     /// Counts a position; `None` if the search must be given up.
     #[inline]
     pub(super) fn visit(&mut self) -> Option<()> {
         self.visited += 1;
-        if !self.visited.is_multiple_of(BATCH) {
+        if self.visited & (self.batch - 1) != 0 {
             return Some(());
         }
-        self.control.add(BATCH);
+        self.control.add(self.batch);
         let is_done = self.crew.is_some_and(|crew| crew.is_done.load(Relaxed));
         (!is_done && !self.control.must_stop() && self.visited < self.budget).then_some(())
     }
@@ -112,6 +117,6 @@ impl<'a> Worker<'a> {
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        self.control.add(self.visited % BATCH);
+        self.control.add(self.visited % self.batch);
     }
 }

@@ -95,13 +95,16 @@ fn solve(args: &Args, board: &Board) -> Result<Solution> {
         (true, Outcome::Loss) => Some(true),
         (true, _) => solver.keeps(board, cell, bounds.at_least.score.signum(), &control),
     };
-    let best = board
+    let best: Vec<_> = board
         .legal()
         .into_iter()
         .filter(|&cell| keeps(cell) == Some(true))
         .map(Move::Stone)
         .collect();
-    let value = |cell| (Move::Stone(cell), solver.solve_move(board, cell, args.weak, &control));
+    let value = |cell| match best.contains(&Move::Stone(cell)) {
+        true => (Move::Stone(cell), bounds),
+        false => (Move::Stone(cell), solver.solve_move(board, cell, args.weak, &control)),
+    };
     let moves = args.all.then(|| board.legal().into_iter().map(value).collect());
     let (positions, time, timed_out) =
         (control.positions(), started.elapsed(), control.is_stopped());

@@ -131,7 +131,7 @@ pub(crate) fn check_opening(rules: Rules, plies: usize) -> Result<usize> {
 /// The moves of `--moves`, which must leave the game unfinished.
 pub(crate) fn read_moves(rules: Rules, text: &str) -> Result<Vec<Move>> {
     let mut game = Game::new(rules);
-    let remedy = format!("put spaces between the moves, each {}", game.typing_hint());
+    let remedy = format!("give legal moves with spaces between them, each {}", game.typing_hint());
     for (number, word) in (1..).zip(text.replace(", ", ",").split_whitespace()) {
         game.read_typed(word).and_then(|played| game.play(played)).map_err(|why| {
             Error::input(format!("move {number} of --moves cannot be played: {why}"))

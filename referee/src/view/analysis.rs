@@ -1,5 +1,6 @@
 //! The mistakes in a game, in words.
 
+use bots::solver::Outcome;
 use bots::{Analysis, Mark, Slip};
 use rules::{Game, Move, Record};
 use serde_json::json;
@@ -21,6 +22,7 @@ fn sentence(game: &Game, mark: &Mark) -> String {
     let story = match mark.slip {
         Slip::MissedWin => format!("missed a win{also}; {better} wins at once"),
         Slip::MissedBlock => format!("missed a block{also}; {better} blocks"),
+        Slip::ChangedOutcome if !mark.is_proven => format!("{change}; {better} may be better"),
         Slip::ChangedOutcome if before == "a win" => format!("{change}; {better} wins"),
         Slip::ChangedOutcome => format!("{change}; {better} holds"),
     };
@@ -36,7 +38,19 @@ fn mark_line(record: &Record, game: &Game, mark: &Mark) -> String {
 
 pub(crate) fn analysis_text(record: &Record, game: &Game, analysis: &Analysis) -> String {
     let lines: String = analysis.marks.iter().map(|mark| mark_line(record, game, mark)).collect();
-    let lines = if lines.is_empty() { "No mistake was found.\n".into() } else { lines };
+    let from = analysis.proven_from;
+    let leader =
+        analysis.outcome_there.filter(|&outcome| outcome != Outcome::Draw).map(|outcome| {
+            player(names(record), record.seat_of(from + usize::from(outcome == Outcome::Loss)))
+        });
+    let already = match (leader, from) {
+        (Some(leader), 0) => format!("{leader} had a won game from the start (proven).\n"),
+        (Some(leader), _) => {
+            format!("{leader} had a won game already after move {from} (proven).\n")
+        }
+        (None, _) if lines.is_empty() => "No mistake was found.\n".into(),
+        (None, _) => String::new(),
+    };
     let reach = match analysis.proven_from {
         from if from <= record.opening => "The outcome is proven at every move.".into(),
         from => format!(
@@ -44,7 +58,7 @@ pub(crate) fn analysis_text(record: &Record, game: &Game, analysis: &Analysis) -
              blocks are certain. A longer --budget may prove more."
         ),
     };
-    format!("\n{BOLD}Analysis{BOLD:#}\n{lines}{reach}\n")
+    format!("\n{BOLD}Analysis{BOLD:#}\n{already}{lines}{reach}\n")
 }
 
 pub(crate) fn analysis_json(game: &Game, analysis: &Analysis) -> serde_json::Value {

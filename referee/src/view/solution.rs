@@ -115,6 +115,9 @@ pub(crate) fn print_solution(game: &Game, solution: &Solution, format: Format) -
         page.grid(grid);
     }
     page.print(format)?;
+    if format == Format::Csv && *timed_out {
+        console::warn(&text);
+    }
     console::note(&format!("Searched {positions} positions in {:.2} s.", time.as_secs_f64()));
     Ok(())
 }
@@ -127,11 +130,14 @@ pub(crate) fn print_counts(counts: Option<&[u64]>, found: u64, format: Format) -
         );
     }
     let mut page = Page::default();
+    let stopped =
+        format!("The count is unknown: it stopped at --timeout, after {found} positions.");
     let Some(counts) = counts else {
-        page.text(&format!(
-            "The count is unknown: it stopped at --timeout, after {found} positions."
-        ));
-        return page.print(if format == Format::Csv { Format::Table } else { format });
+        if format == Format::Csv {
+            console::warn(&stopped);
+        }
+        page.text(&stopped);
+        return page.print(format);
     };
     let mut grid = Grid::new([">Depth", ">Positions"]);
     counts

@@ -138,7 +138,7 @@ impl Search<'_> {
 
     fn visit(&mut self) -> Option<()> {
         self.nodes += 1;
-        (!self.nodes.is_multiple_of(32) || Instant::now() < self.deadline).then_some(())
+        (!self.nodes.is_multiple_of(16) || Instant::now() < self.deadline).then_some(())
     }
 
     /// Where `side` would complete a line, after its move on `last`.
