@@ -33,7 +33,7 @@ fn an_engine_is_told_the_terms_and_then_each_move() {
             (&"puppet".into(), &1.into())
         );
         let phrases = [
-            "START 9\n",
+            "INFO max_memory 357913941\nSTART 9\n",
             "INFO timeout_turn 60000\n",
             "INFO rule 0\n",
             "BEGIN\n",

@@ -12,6 +12,7 @@ pub const END: &str = "END\r\n";
 #[derive(Clone, Debug)]
 pub struct Manager {
     rules: Rules,
+    memory_bytes: u64,
     /// The terms, until they have been sent.
     info: String,
     /// The moves before the turn that it was sent last.
@@ -29,24 +30,23 @@ pub fn can_play(rules: Rules) -> bool {
 impl Manager {
     /// The manager of an engine that has `time_ms` for each move, and no limit for the game.
     pub fn new(rules: Rules, time_ms: u32, memory_bytes: u64) -> Manager {
-        let terms = [
-            ("timeout_turn", time_ms.into()),
-            ("timeout_match", 0),
-            ("max_memory", memory_bytes),
-            ("game_type", 1),
-            ("rule", 0),
-        ];
+        let terms =
+            [("timeout_turn", time_ms), ("timeout_match", 0), ("game_type", 1), ("rule", 0)];
         let info = terms.iter().map(|(key, value)| format!("INFO {key} {value}\r\n")).collect();
-        Manager { rules, info, told: None, has_suggested: false }
+        Manager { rules, memory_bytes, info, told: None, has_suggested: false }
     }
 
     /// The message that an engine answers with `OK`.
+    ///
+    /// An engine may fill all the memory that it is offered as soon as it hears of it. So it hears
+    /// before its clock runs, and of only a part.
     pub fn start(&self) -> String {
         let Rules::Connect(rules) = self.rules;
-        match (rules.cols(), rules.rows()) {
-            (width, height) if width == height => format!("START {width}\r\n"),
-            (width, height) => format!("RECTSTART {width},{height}\r\n"),
-        }
+        let start = match (rules.cols(), rules.rows()) {
+            (width, height) if width == height => format!("START {width}"),
+            (width, height) => format!("RECTSTART {width},{height}"),
+        };
+        format!("INFO max_memory {}\r\n{start}\r\n", self.memory_bytes / 3)
     }
 
     /// The request for a move: only the opponent's last where the engine knows the rest.
