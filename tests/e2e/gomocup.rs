@@ -40,7 +40,10 @@ fn an_engine_is_told_the_terms_and_then_each_move() {
             "TURN 1,0\n",
             "PLAY 2,8\nTURN 2,0\n",
         ];
-        says(&desk.log("r", &record, 0), &phrases);
+        let log = desk.log("r", &record, 0);
+        let is_echoed = |line: &&str| line.starts_with(['I', 'S', 'B', 'T', 'P']);
+        says(&log.split_inclusive('\n').filter(is_echoed).collect::<String>(), &phrases);
+        says(&log, &["MESSAGE hello", "\nDEBUG thinking\n"]);
         assert!(desk.is_tidy());
     }
 }

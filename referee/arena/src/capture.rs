@@ -30,15 +30,19 @@ impl Capture {
         ends.dropped += excess as u64;
     }
 
-    /// Keeps what `stream` gives until it ends.
+    /// Keeps what `stream` gives until it ends: in whole lines, so that another stream's do not
+    /// land in the middle of one.
     pub(crate) async fn drain(self, mut stream: impl AsyncRead + Unpin) {
         let mut chunk = Vec::with_capacity(KEPT);
         while let Ok(1..) = stream.read_buf(&mut chunk).await {
-            self.push(&chunk);
-            chunk.clear();
+            let overlong = if chunk.len() >= KEPT { chunk.len() } else { 0 };
+            let whole = memchr::memrchr(b'\n', &chunk).map_or(overlong, |newline| newline + 1);
+            self.push(&chunk[..whole]);
+            chunk.drain(..whole);
             // A flood must not keep the game's clock from being read.
             tokio::task::yield_now().await;
         }
+        self.push(&chunk);
     }
 
     /// All that was kept, which leaves the log empty.
