@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use rules::{BySeat, Ending, Game, Move, Ply, Reason, Seat, Verdict};
+use tokio::task::yield_now;
 use tokio::time::Sleep;
 
 use crate::bot::{Bot, Remains};
@@ -233,6 +234,11 @@ impl Contest<'_> {
         let farewell =
             |seat| ending.map(|ending| dialects[seat].farewell(ending)).unwrap_or_default();
         let mut remains: BySeat<Remains> = BySeat::default();
+        if self.setup.reuse {
+            // A fast game may never have waited: once to hear of standard error, once to drain it.
+            yield_now().await;
+            yield_now().await;
+        }
         for seat in Seat::BOTH {
             // One that forfeited may still send a late reply, to be taken for its next move.
             let may_stay = self.setup.reuse && ending.is_some() && self.faults[seat].is_none();
