@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::capture::Capture;
 use crate::clock::Sample;
@@ -21,6 +21,8 @@ const SETTLE: Duration = Duration::from_secs(1);
 /// A baseline serves for further moves until it is this old, or a fiftieth of the limit, so fast
 /// games seldom read `/proc`. A bot can gain no more than the baseline's age.
 const BASELINE_LASTS: Duration = Duration::from_millis(50);
+/// The CPU time that a bot may take to come to rest.
+const RESTING: Duration = Duration::from_millis(5);
 /// The CPU time that each thread may take to come to a stop.
 const STOPPING: Duration = Duration::from_millis(1);
 
@@ -98,6 +100,18 @@ impl Bot {
         if self.paused_at.is_none() {
             let sample = self.process.pause();
             self.paused_at = Some(sample.cpu() + STOPPING * sample.threads.len() as u32);
+        }
+    }
+
+    /// Lets it finish what it was doing as it answered, for a little CPU time at most.
+    pub(crate) async fn come_to_rest(&self) {
+        let (started, before) = (Instant::now(), self.process.sample().cpu());
+        let is_busy = |sample: Sample| {
+            sample.threads.iter().any(|thread| thread.is_runnable)
+                && sample.cpu() < before + RESTING
+        };
+        while is_busy(self.process.sample()) && started.elapsed() < SETTLE {
+            sleep(Duration::from_millis(1)).await;
         }
     }
 

@@ -215,6 +215,10 @@ impl Contest<'_> {
             alarm: self.equipment.alarm.as_mut(),
         };
         let answer = bot.exchange(question, judge).await;
+        // Some engines drop commands until just after they have printed their move.
+        if answer.is_ok() && self.setup.seats[seat].player.dialect() == Dialect::Gomocup {
+            bot.come_to_rest().await;
+        }
         Some(answer.map(|(reply, charged)| Ply::timed(reply.played, charged, reply.info)))
     }
 
