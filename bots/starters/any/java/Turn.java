@@ -1,0 +1,14 @@
+import java.util.List;
+import java.util.Random;
+
+/** The position in which you are to move. */
+public final class Turn {
+    public int me;
+    public int opponent;
+    public List<Json> legal;
+    /** Every move so far. */
+    public List<Json> moves;
+    public Json view;
+    public Json options;
+    public Random random;
+}
