@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use rules::{BySeat, Ending, GameId, Reason, Record, Seat};
+use rules::{BySeat, Ending, GameId, Reason, Record, Seat, any};
 use serde::{Deserialize, Serialize};
 
 use crate::Fixture;
@@ -25,6 +25,14 @@ impl From<&Record> for Score {
             own_moves: BySeat::from_fn(|seat| record.own_moves(seat)),
             fingerprint: record.fingerprint(),
         }
+    }
+}
+
+#[doc(hidden)]
+impl From<&any::Record> for Score {
+    fn from(record: &any::Record) -> Score {
+        let own_moves = BySeat::from_fn(|seat| record.own_moves(seat));
+        Score { ending: record.result.ending(), own_moves, fingerprint: record.fingerprint() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A game in progress, whatever its kind.
+//! A game of Connect-N or chess in progress.
 
 use crate::position::StateText;
 use crate::{Ending, IllegalMove, Move, Origin, Position, Rules, Seat};
@@ -10,6 +10,13 @@ pub struct Game {
     moves: Vec<Move>,
     /// Made when the first turn is written: replays and searches never pay for it.
     text: Option<Box<dyn StateText>>,
+}
+
+impl Clone for Game {
+    fn clone(&self) -> Game {
+        let (position, moves) = (self.position.clone(), self.moves.clone());
+        Game { origin: self.origin, position, moves, text: None }
+    }
 }
 
 impl Game {

@@ -112,12 +112,17 @@ pub fn is_remark(line: &str) -> bool {
 
 /// Judges one line against the position that the engine was sent.
 pub fn judge(line: &str, game: &Game) -> Line {
+    as_reply(line).map_or(Line::Stray, |reply| Line::judge(&reply, game))
+}
+
+/// An engine's move as a reply of the referee's own protocol.
+pub(crate) fn as_reply(line: &str) -> Option<String> {
     let (word, rest) = command(line);
     let place = if word == "SUGGEST" { rest } else { line };
     let numbers: Result<Vec<i64>, _> =
         place.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
-        Ok([x, y]) => Line::judge(&format!(r#"{{"row":{y},"col":{x}}}"#), game),
-        _ => Line::Stray,
+        Ok([x, y]) => Some(format!(r#"{{"row":{y},"col":{x}}}"#)),
+        _ => None,
     }
 }

@@ -1,16 +1,18 @@
 //! Games, positions, protocol messages and game records. Nothing here does I/O.
 //!
-//! [`Game`] is all that the referee needs in order to run a game of any kind. Only bots and the
-//! code that draws boards look inside a [`Position`].
+//! [`Game`] plays Connect-N and chess. Only bots and the code that draws boards look inside a
+//! [`Position`]. The `referee` program itself uses the module `any`, which adds rules programs.
 
+pub mod any;
 pub mod chess;
 pub mod connect;
+mod delegated;
 mod game;
 pub mod gomocup;
 mod identity;
 mod misreading;
 mod moves;
-mod opening;
+
 mod origin;
 mod position;
 pub mod protocol;
@@ -20,7 +22,6 @@ pub mod schema;
 mod seat;
 pub mod text;
 mod verdict;
-mod verify;
 
 pub use game::Game;
 pub use identity::{GameId, Pairing, Stage, derive_seed};

@@ -60,23 +60,4 @@ impl Game {
     pub fn reread(&self, line: &str, mistake: Misreading) -> Option<Move> {
         self.position().get().reread(&Fields::parse(line)?, mistake)
     }
-
-    /// The mistakes under which the illegal reply `line` is legal, as are the mover's earlier
-    /// moves since the `opening`.
-    pub fn misreadings(&self, line: &str, opening: usize) -> Vec<Misreading> {
-        let mut fitting = Misreading::ALL.to_vec();
-        fitting.retain(|&mistake| self.reread(line, mistake).is_some());
-        let mut earlier = Game::new(self.origin());
-        for (index, &played) in self.moves().iter().enumerate() {
-            if index >= opening && earlier.mover() == self.mover() {
-                let reply = earlier.reply(played);
-                let rereads = |mistake| earlier.reread(&reply, mistake).is_some();
-                // A reply that is only a column says nothing about rows.
-                fitting
-                    .retain(|&m| rereads(m) || (m != Misreading::FromOne && !reply.contains(',')));
-            }
-            earlier.play(played).expect("the game is legal");
-        }
-        fitting
-    }
 }

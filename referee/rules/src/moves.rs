@@ -1,4 +1,4 @@
-//! A move in any game.
+//! A move in a built-in game.
 
 use schemars::JsonSchema;
 use serde::Serialize;

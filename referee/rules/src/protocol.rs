@@ -23,7 +23,11 @@ pub struct Briefing {
 impl Briefing {
     /// The briefing of the bot in seat `you`.
     pub fn new(rules: Rules, you: Seat, time_ms: u32, seed: u32) -> Briefing {
-        let who = format!(r#""rules":{},"you":{you}"#, json(&rules));
+        Briefing::of(&rules, you, time_ms, seed)
+    }
+
+    pub(crate) fn of(rules: &impl Serialize, you: Seat, time_ms: u32, seed: u32) -> Briefing {
+        let who = format!(r#""rules":{},"you":{you}"#, json(rules));
         let terms = format!(r#""time_ms":{time_ms},"seed":{seed}"#);
         Briefing {
             start: format!("{{\"type\":\"start\",\"protocol\":{VERSION},{who},{terms}}}\n"),
@@ -39,21 +43,30 @@ impl Briefing {
 
     /// Replaces the contents of `out` with the `turn` line for the game as it stands.
     pub fn write_turn(&self, game: &mut Game, out: &mut Vec<u8>) {
+        self.write(game.moves().len(), out, |out| game.write_state(out));
+    }
+
+    /// The same, for the turn after `plies` moves. `state` appends the game's own fields.
+    pub(crate) fn write(&self, plies: usize, out: &mut Vec<u8>, state: impl FnOnce(&mut Vec<u8>)) {
         out.clear();
         out.extend_from_slice(self.turn_head.as_bytes());
-        write!(out, "{}", game.moves().len()).expect("a Vec takes any write");
+        write!(out, "{plies}").expect("a Vec takes any write");
         out.extend_from_slice(self.turn_tail.as_bytes());
-        game.write_state(out);
+        state(out);
         out.extend_from_slice(b"}\n");
     }
 }
 
 /// The `end` line.
 pub fn end(ending: Ending) -> String {
-    format!("{{\"type\":\"end\",\"result\":{}}}\n", json(&ending))
+    end_line(&ending)
 }
 
-fn json(value: &impl Serialize) -> String {
+pub(crate) fn end_line(ending: &impl Serialize) -> String {
+    format!("{{\"type\":\"end\",\"result\":{}}}\n", json(ending))
+}
+
+pub(crate) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the protocol's types are plain data")
 }
 

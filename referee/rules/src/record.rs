@@ -1,4 +1,4 @@
-//! The record of one finished game: a line of `games.jsonl`.
+//! The record of one finished game of Connect-N or chess: a line of `games.jsonl`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
@@ -62,7 +62,7 @@ pub struct Record {
     pub logs: BySeat<Option<LogSpan>>,
 }
 
-fn no_logs(logs: &BySeat<Option<LogSpan>>) -> bool {
+pub(crate) fn no_logs(logs: &BySeat<Option<LogSpan>>) -> bool {
     logs.0.iter().all(Option::is_none)
 }
 
@@ -124,8 +124,16 @@ impl Ply {
 
     /// A bot's move. Its time is kept to the microsecond.
     pub fn timed(played: Move, charged: Duration, info: Option<Box<RawValue>>) -> Ply {
-        Ply { played, ms: Some(charged.as_micros() as f64 / 1000.0), info }
+        Ply { played, ms: Some(milliseconds(charged)), info }
     }
+}
+
+pub(crate) fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+pub(crate) fn read_step(from: &str, to: &str) -> Result<Move, &'static str> {
+    chess::Step::named(from, to).map(Move::Piece).ok_or("a square is a1 to h8")
 }
 
 /// Reading through `flatten` would buffer every move of a log, so each game's fields are listed.
@@ -147,9 +155,7 @@ impl TryFrom<PlyFields> for Ply {
     fn try_from(fields: PlyFields) -> Result<Ply, Self::Error> {
         let played = match (fields.row.zip(fields.col), fields.from.zip(fields.to)) {
             (Some((row, col)), None) => Move::Stone(connect::Cell { row, col }),
-            (None, Some((from, to))) => {
-                Move::Piece(chess::Step::named(&from, &to).ok_or("a square is a1 to h8")?)
-            }
+            (None, Some((from, to))) => read_step(&from, &to)?,
             _ => return Err("a move needs `row` and `col`, or else `from` and `to`"),
         };
         Ok(Ply { played, ms: fields.ms, info: fields.info })

@@ -63,15 +63,45 @@ impl From<IllegalMove> for Refusal {
 impl Line {
     /// Judges one line against the position that the bot was sent.
     pub fn judge(line: &str, game: &Game) -> Line {
-        let Some(fields) = Fields::parse(line) else { return Line::Stray };
-        let Some(reply) = game.position().get().read_reply(&fields) else { return Line::Stray };
+        let read = |fields: &Fields<'_>| game.position().get().read_reply(fields);
+        match Judged::of(line, game.moves().len(), read) {
+            Judged::Move((played, info)) => Line::Move(Reply { played, info }),
+            Judged::Refused(refusal) => Line::Refused(refusal),
+            Judged::OtherPly => Line::OtherPly,
+            Judged::Stray => Line::Stray,
+        }
+    }
+}
+
+/// A [`Line`] of a game whose moves are `M`.
+#[derive(Debug)]
+pub enum Judged<M> {
+    /// The reply, with a legal move and its `info`.
+    Move((M, Option<Box<RawValue>>)),
+    /// The reply, which forfeits the game.
+    Refused(Refusal),
+    /// Would be the reply, but its `ply` is another turn's.
+    OtherPly,
+    /// Debug output.
+    Stray,
+}
+
+impl<M> Judged<M> {
+    /// Judges a line that follows the turn after `plies` moves. `read` finds the move in it.
+    pub(crate) fn of(
+        line: &str,
+        plies: usize,
+        read: impl FnOnce(&Fields<'_>) -> Option<Result<M, Refusal>>,
+    ) -> Judged<M> {
+        let Some(fields) = Fields::parse(line) else { return Judged::Stray };
+        let Some(reply) = read(&fields) else { return Judged::Stray };
         let ply = fields.get("ply").filter(|ply| ply.get() != "null");
-        if ply.is_some_and(|ply| whole_number(ply) != Some(game.moves().len() as i64)) {
-            return Line::OtherPly;
+        if ply.is_some_and(|ply| whole_number(ply) != Some(plies as i64)) {
+            return Judged::OtherPly;
         }
         match reply {
-            Ok(played) => Line::Move(Reply { played, info: fields.get("info").and_then(cut_info) }),
-            Err(refusal) => Line::Refused(Refusal { echoed_ply: ply.is_some(), ..refusal }),
+            Ok(played) => Judged::Move((played, fields.get("info").and_then(cut_info))),
+            Err(refusal) => Judged::Refused(Refusal { echoed_ply: ply.is_some(), ..refusal }),
         }
     }
 }
@@ -93,6 +123,10 @@ impl<'a> Fields<'a> {
     /// Of a repeated key the last counts, as in Python and JavaScript.
     pub(crate) fn get(&self, key: &str) -> Option<&'a RawValue> {
         self.0.iter().rev().find(|(name, _)| name == key).map(|&(_, value)| value)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &'a RawValue)> {
+        self.0.iter().map(|(name, value)| (&**name, *value))
     }
 
     pub(crate) fn required(&self, key: &str) -> Result<&'a RawValue, Refusal> {

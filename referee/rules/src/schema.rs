@@ -66,7 +66,8 @@ pub struct Terms {
     pub seed: u32,
 }
 
-/// A line from a bot to the referee, in protocol 1. Any other line is debug output.
+/// A line from a bot to the referee, in protocol 1. Any other line is debug output. In the game of a
+/// rules program, a move is instead an entry of the turn's `legal`.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Answer {

@@ -1,7 +1,4 @@
-//! The interface that every game implements.
-//!
-//! A game is a variant of [`Rules`], [`Move`] and [`Position`], and an implementation of
-//! [`Playable`] and [`StateText`].
+//! What Connect-N and chess have in common: each implements [`Playable`] and [`StateText`].
 
 mod chess_moves;
 mod connect_moves;
@@ -175,7 +172,7 @@ pub(crate) trait Playable {
 }
 
 /// The game's own fields of a turn message, kept as text from move to move.
-pub(crate) trait StateText: Send {
+pub(crate) trait StateText: Send + Sync {
     fn update(&mut self, seat: Seat, played: Move);
     /// Appends the fields, without braces around them.
     fn write(&self, out: &mut Vec<u8>);

@@ -1,5 +1,7 @@
 //! How a game ended.
 
+pub(crate) mod any;
+
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -102,10 +104,11 @@ impl Ending {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     winner: Option<Seat>,
-    reason: Reason,
+    reason: any::Reason,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) forfeited: Vec<Seat>,
-    /// What a bot that forfeited sent or failed to send, and at which move.
+    /// What a bot that forfeited sent or failed to send, and at which move. Or else what a rules
+    /// program said of its result.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
 }
@@ -114,12 +117,27 @@ impl Verdict {
     /// The verdict for `ending`, which also fixes the seats that forfeited.
     pub fn new(ending: Ending, detail: String) -> Verdict {
         let forfeited = Seat::BOTH.into_iter().filter(|&seat| ending.forfeited_by(seat)).collect();
-        Verdict { winner: ending.winner, reason: ending.reason, forfeited, detail }
+        Verdict {
+            winner: ending.winner,
+            reason: any::Reason::Known(ending.reason),
+            forfeited,
+            detail,
+        }
     }
 
-    /// Who won and why.
+    pub(crate) fn of_program(winner: Option<Seat>, detail: String) -> Verdict {
+        Verdict { winner, reason: any::Reason::Rules, forfeited: Vec::new(), detail }
+    }
+
+    /// Who won and why. The result of a rules program has the reason of [`Ending::decreed`].
     pub fn ending(&self) -> Ending {
-        Ending { winner: self.winner, reason: self.reason }
+        self.any_ending().scored()
+    }
+
+    /// Who won and why, as it is recorded and shown.
+    #[doc(hidden)]
+    pub fn any_ending(&self) -> any::Ending {
+        any::Ending { winner: self.winner, reason: self.reason }
     }
 }
 

@@ -1,35 +1,68 @@
 //! Judging a record again from what it holds.
 
-use crate::{Ending, Game, Pairing, Reason, Record, Seat};
+use super::program::ProgramState;
+use super::{Ending, Failure, Game, Record, Unplayed};
+use crate::{Reason, Seat};
 
 impl Record {
-    /// The game at its end, or what is wrong with its moves.
+    /// The game at its end, or what is wrong with its moves. No rules program is asked, so the
+    /// moves of its game are taken on trust.
     pub fn replay(&self) -> Result<Game, String> {
         if self.start.is_some() && !self.rules.can_be_set_up() {
             return Err(format!("`start` has no meaning in {}", self.rules));
         }
-        Game::after(self.origin(), self.moves.iter().map(|ply| ply.played))
-            .map_err(|(number, why)| format!("move {number} is illegal: {why}"))
+        let start = match self.origin().built_in() {
+            Some(origin) => Game::from(&crate::Game::new(origin)),
+            None => {
+                let state = ProgramState::recorded(self).map_err(|why| why.to_string())?;
+                Game::from_state(self.origin(), state)
+            }
+        };
+        start.after(self.moves.iter().map(|ply| &ply.played)).map_err(illegal)
     }
 
     /// Checks that the moves are legal and in time, and that they lead to the recorded result.
     ///
     /// What a bot did to forfeit is not in its moves, so a forfeit is only checked for being possible.
     pub fn verify(&self) -> Result<(), String> {
-        let game = self.replay()?;
-        self.verify_result(&game)?;
+        self.verify_result(&self.replay()?)?;
         self.verify_times()?;
         self.verify_identity()
     }
 
+    /// Like [`Record::verify`], but the record's rules program, if it has been given one, judges the
+    /// moves too. The outer error is a failure of that program.
+    pub fn verify_by_program(&self) -> Result<Result<(), String>, Failure> {
+        if self.rules.program().is_none() {
+            return Ok(self.verify());
+        }
+        let game = match Game::new(self.origin())?.after(self.moves.iter().map(|ply| &ply.played)) {
+            Err((_, Unplayed::Failed(failure))) => return Err(failure),
+            game => game.map_err(illegal),
+        };
+        Ok(game.and_then(|game| {
+            self.verify_seats(&game)?;
+            self.verify_result(&game)?;
+            self.verify()
+        }))
+    }
+
+    fn verify_seats(&self, game: &Game) -> Result<(), String> {
+        let mut seats = (1..).zip(&self.moves).zip(game.seats());
+        match seats.find(|((_, ply), seat)| ply.seat != **seat) {
+            Some(((number, _), seat)) => Err(format!("move {number} was player {seat}'s to make")),
+            None => Ok(()),
+        }
+    }
+
     fn verify_result(&self, game: &Game) -> Result<(), String> {
-        let recorded = self.result.ending();
+        let (shown, recorded) = (self.result.any_ending(), self.result.ending());
         let listed = |seat| self.result.forfeited.contains(&seat);
         if Seat::BOTH.into_iter().any(|seat| listed(seat) != recorded.forfeited_by(seat)) {
-            return Err(format!("`forfeited` does not go with {}", describe(recorded)));
+            return Err(format!("`forfeited` does not go with {}", describe(shown)));
         }
-        let truth = match game.ending() {
-            Some(ending) if ending == recorded => return Ok(()),
+        let truth = match game.verdict().map(|verdict| verdict.any_ending()) {
+            Some(ending) if ending == shown => return Ok(()),
             Some(ending) => format!("the moves end in {}", describe(ending)),
             None if !recorded.reason.is_forfeit() => "the moves leave the game unfinished".into(),
             None => {
@@ -43,7 +76,7 @@ impl Record {
                 }
             }
         };
-        Err(format!("the result is {}, but {truth}", describe(recorded)))
+        Err(format!("the result is {}, but {truth}", describe(shown)))
     }
 
     fn verify_times(&self) -> Result<(), String> {
@@ -61,9 +94,9 @@ impl Record {
     }
 
     fn verify_identity(&self) -> Result<(), String> {
-        let Some(pair) = self.pair else { return Ok(()) };
-        let players = self.players.each_ref().map(String::as_str);
-        if (Pairing { stage: self.stage, players, pair }).id() != self.id {
+        if self.pair.is_none() {
+            return Ok(());
+        } else if self.pairing().id() != self.id {
             return Err("the id is not that of these players in this stage and pair".into());
         }
         if self.id.seeds(self.seed) != self.seeds {
@@ -76,7 +109,11 @@ impl Record {
 fn describe(ending: Ending) -> String {
     match ending.winner {
         Some(seat) => format!("a win for player {seat} ({})", ending.reason),
-        None if ending.is_draw() => format!("a draw ({})", ending.reason),
+        None if ending.scored().is_draw() => format!("a draw ({})", ending.reason),
         None => format!("a loss for both ({})", ending.reason),
     }
+}
+
+fn illegal((number, why): (usize, Unplayed)) -> String {
+    format!("move {number} is illegal: {why}")
 }

@@ -1,0 +1,42 @@
+//! Any game behind one interface: Connect-N, chess, or a course's own rules program.
+//!
+//! The types of the same names at the top of this crate hold only the built-in games. They are
+//! released, and their callers may match on every variant, so no game can be added to them. The
+//! types here convert from those, and hide which game they hold.
+
+// It serves the `referee` program alone, and is no part of the public interface.
+#![doc(hidden)]
+
+mod built_in;
+mod choice;
+
+mod failure;
+mod game;
+pub mod gomocup;
+mod misreading;
+mod moves;
+mod opening;
+mod origin;
+mod picture;
+mod ply;
+pub mod program;
+mod protocol;
+mod record;
+mod rules;
+pub mod schema;
+mod state;
+mod verify;
+
+pub use choice::{Impossible, Preset, Shape};
+pub use failure::{Failure, Unplayed};
+pub use game::Game;
+pub use moves::Move;
+pub use origin::Origin;
+pub use picture::{Picture, Pictures, Square};
+pub use ply::Ply;
+pub use protocol::{Line, ListedTurn, Reply};
+pub use record::Record;
+pub use rules::{Options, Rules};
+pub use state::Board;
+
+pub use crate::verdict::any::{Ending, Reason};

@@ -1,0 +1,150 @@
+//! The record of any finished game: a line of `games.jsonl`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::ply::PlyFields;
+use super::{Origin, Pictures, Ply, Rules};
+use crate::record::no_logs;
+use crate::{BySeat, GameId, LogSpan, Pairing, Seat, Stage, Start, Verdict};
+
+/// Everything about one finished game.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename = "game", remote = "Self")]
+#[schemars(rename = "game")]
+pub struct Record<P = Ply> {
+    /// The version of the format.
+    pub format: u32,
+    /// The game's name in its run.
+    pub id: GameId,
+    /// The stage of the run.
+    pub stage: Stage,
+    /// The round within the stage, from 1.
+    pub round: u32,
+    /// Which colour-swapped pair between these players the game is part of, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pair: Option<u32>,
+    /// The game that was played.
+    pub rules: Rules,
+    /// The FEN of a chess game from a set position.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
+    /// The players' names.
+    pub players: BySeat<String>,
+    /// The hashes of the players' files.
+    pub versions: BySeat<String>,
+    /// The run's seed.
+    pub seed: u64,
+    /// The seeds sent to the bots.
+    pub seeds: BySeat<u32>,
+    /// The per-move limit.
+    pub time_ms: u32,
+    /// The lateness that was forgiven.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin_ms: Option<u32>,
+    /// How many of the first moves were given and not chosen.
+    pub opening: usize,
+    /// Every move that was played.
+    pub moves: Vec<P>,
+    /// What a rules program drew before the first move, and after each move.
+    #[serde(default, skip_serializing_if = "Pictures::is_empty")]
+    pub pictures: Pictures,
+    /// How the game ended.
+    pub result: Verdict,
+    /// The machine that played it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
+    /// What that machine's processor is called.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub processor: Option<String>,
+    /// Where each bot's output is kept, if it printed any.
+    #[serde(default, skip_serializing_if = "no_logs")]
+    pub logs: BySeat<Option<LogSpan>>,
+}
+
+/// A [`Record`] with the fields of another record, except for those that are given.
+macro_rules! record {
+    ($other:ident with $($given:ident),+) => {
+        Record {
+            $($given,)+
+            format: $other.format,
+            id: $other.id,
+            stage: $other.stage,
+            round: $other.round,
+            pair: $other.pair,
+            start: $other.start,
+            players: $other.players,
+            versions: $other.versions,
+            seed: $other.seed,
+            seeds: $other.seeds,
+            time_ms: $other.time_ms,
+            margin_ms: $other.margin_ms,
+            opening: $other.opening,
+            result: $other.result,
+            host: $other.host,
+            processor: $other.processor,
+            logs: $other.logs,
+        }
+    };
+}
+
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Record::serialize(self, serializer)
+    }
+}
+
+/// What a move's fields mean depends on `rules`, which may come after the moves.
+impl<'de> Deserialize<'de> for Record {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Record, D::Error> {
+        let raw = Record::<PlyFields>::deserialize(deserializer)?;
+        let origin = Origin { rules: raw.rules, start: raw.start, seed: 0 };
+        let moves = raw.moves.into_iter().enumerate().map(|(index, ply)| ply.read(&origin, index));
+        let moves = moves.collect::<Result<_, _>>().map_err(de::Error::custom)?;
+        let (rules, pictures) = (origin.rules, raw.pictures);
+        Ok(record!(raw with rules, moves, pictures))
+    }
+}
+
+impl From<crate::Record> for Record {
+    fn from(record: crate::Record) -> Record {
+        let origin = record.origin();
+        let ply = |(index, crate::Ply { played, ms, info })| Ply {
+            seat: origin.seat_of(index),
+            played: crate::Move::into(played),
+            ms,
+            info,
+        };
+        let moves = record.moves.into_iter().enumerate().map(ply).collect();
+        let (rules, pictures) = (record.rules.into(), Pictures::default());
+        record!(record with rules, moves, pictures)
+    }
+}
+
+impl Record {
+    /// Who met whom.
+    pub fn pairing(&self) -> Pairing<'_> {
+        let players = self.players.each_ref().map(String::as_str);
+        Pairing { stage: self.stage, players, pair: self.pair.unwrap_or(1) }
+    }
+
+    /// Where the game began.
+    pub fn origin(&self) -> Origin {
+        let origin = Origin { rules: self.rules.clone(), start: self.start, seed: 0 };
+        origin.for_pair(&self.pairing(), self.seed)
+    }
+
+    /// How many moves `seat` chose for itself.
+    pub fn own_moves(&self, seat: Seat) -> u32 {
+        self.moves.iter().skip(self.opening).filter(|ply| ply.seat == seat).count() as u32
+    }
+
+    /// A number that two games share when they have the same moves. It is not for storing.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.moves.iter().for_each(|ply| ply.played.hash(&mut hasher));
+        hasher.finish()
+    }
+}

@@ -1,0 +1,169 @@
+//! Which game is played.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
+
+use super::program::Program;
+use crate::text::excerpt;
+
+/// The per-move limit in a rules program's game, when none is given.
+const USUAL_TIME: Duration = Duration::from_secs(2);
+
+/// What the user has chosen for a rules program, which alone knows what it means.
+pub type Options = BTreeMap<String, Value>;
+
+/// Which game is played, as bots and records are told it.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(transparent)]
+#[schemars(inline)]
+pub struct Rules(pub(super) Kind);
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub(super) enum Kind {
+    BuiltIn(crate::Rules),
+    Program(ProgramRules),
+}
+
+/// The game of a rules program.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(super) struct ProgramRules {
+    /// The name of the program's file or folder.
+    pub(super) game: String,
+    /// What the user has chosen. A built-in game never has this key.
+    pub(super) options: Options,
+    /// Rules that were read from a file have none, so reading a run never executes anything.
+    #[serde(skip)]
+    pub(super) program: Option<Arc<dyn Program>>,
+}
+
+impl PartialEq for ProgramRules {
+    fn eq(&self, other: &ProgramRules) -> bool {
+        self.is_same_game(other) && self.options == other.options
+    }
+}
+
+impl ProgramRules {
+    fn is_same_game(&self, other: &ProgramRules) -> bool {
+        self.game.to_lowercase() == other.game.to_lowercase()
+    }
+}
+
+impl From<crate::Rules> for Rules {
+    fn from(rules: crate::Rules) -> Rules {
+        Rules(Kind::BuiltIn(rules))
+    }
+}
+
+impl Rules {
+    /// The game of the rules program called `game`. It cannot be played until it has the program.
+    pub fn named(game: String, options: Options) -> Rules {
+        Rules(Kind::Program(ProgramRules { game, options, program: None }))
+    }
+
+    /// These rules, with the `program` to ask. A built-in game asks none.
+    #[must_use]
+    pub fn with_program(mut self, program: Option<Arc<dyn Program>>) -> Rules {
+        if let Kind::Program(rules) = &mut self.0 {
+            rules.program = program;
+        }
+        self
+    }
+
+    /// What [`Rules::with_program`] gave them.
+    pub fn program(&self) -> Option<&Arc<dyn Program>> {
+        if let Kind::Program(rules) = &self.0 { rules.program.as_ref() } else { None }
+    }
+
+    /// Whether moves can be neither played nor judged, for want of the rules program.
+    pub fn lacks_program(&self) -> bool {
+        self.built_in().is_none() && self.program().is_none()
+    }
+
+    /// The rules, if they are those of a built-in game.
+    pub fn built_in(&self) -> Option<crate::Rules> {
+        if let Kind::BuiltIn(rules) = self.0 { Some(rules) } else { None }
+    }
+
+    /// Whether both are one game, perhaps on different boards or with different options.
+    pub fn is_same_kind(&self, other: &Rules) -> bool {
+        match (&self.0, &other.0) {
+            (Kind::BuiltIn(one), Kind::BuiltIn(other)) => one.is_same_kind(*other),
+            (Kind::Program(one), Kind::Program(other)) => one.is_same_game(other),
+            _ => false,
+        }
+    }
+
+    /// The per-move limit when none is given.
+    pub fn default_time(&self) -> Duration {
+        self.built_in().map_or(USUAL_TIME, crate::Rules::default_time)
+    }
+
+    /// Whether a game can begin from a [`Start`](crate::Start).
+    pub fn can_be_set_up(&self) -> bool {
+        self.built_in().is_some_and(crate::Rules::can_be_set_up)
+    }
+
+    /// Whether a position can be given as a drawing with X and O.
+    pub fn can_be_drawn(&self) -> bool {
+        self.built_in().and_then(crate::Rules::connect).is_some()
+    }
+
+    /// Whether a move is a column, down which a stone falls.
+    pub fn has_gravity(&self) -> bool {
+        self.built_in().and_then(crate::Rules::connect).is_some_and(|rules| rules.gravity())
+    }
+
+    /// What to change when most games are drawn.
+    pub fn remedy_for_draws(&self) -> &'static str {
+        let usual =
+            "start from uneven positions (a longer --opening), or change the game's options";
+        self.built_in().map_or(usual, crate::Rules::remedy_for_draws)
+    }
+
+    /// What to tell a bot that has gone past the edge of the board.
+    pub fn remedy_for_range(&self) -> String {
+        let usual = || {
+            format!(
+                "This game is {self}. If the bot has sizes of its own, take them from the turn."
+            )
+        };
+        self.built_in().map_or_else(usual, crate::Rules::remedy_for_range)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rules {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
+        // The name does not tell the kind, because a course may call its own game "chess".
+        let fields = Value::deserialize(deserializer)?;
+        let kind = match fields.get("options") {
+            Some(_) => serde_json::from_value(fields).map(Kind::Program),
+            None => serde_json::from_value(fields).map(Kind::BuiltIn),
+        };
+        kind.map(Rules).map_err(de::Error::custom)
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ProgramRules { game, options, .. } = match &self.0 {
+            Kind::BuiltIn(rules) => return rules.fmt(f),
+            Kind::Program(rules) => rules,
+        };
+        let option = |(key, value): (&String, &Value)| match value {
+            Value::String(text) => format!("{key}={text}"),
+            other => format!("{key}={other}"),
+        };
+        match options.iter().map(option).collect::<Vec<_>>().join(", ").as_str() {
+            "" => f.write_str(&excerpt(game)),
+            options => write!(f, "{} ({})", excerpt(game), excerpt(options)),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The messages of any game as types, from which their JSON Schema is made.
+
+use schemars::JsonSchema;
+use serde_json::{Map, Value};
+
+use super::rules::ProgramRules;
+use crate::Seat;
+
+/// A line from the referee to a bot, in protocol 1.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Message {
+    /// In Connect-N or chess.
+    BuiltIn(crate::schema::Message),
+    /// In the game of a rules program.
+    Program(ProgramMessage),
+}
+
+/// A line from the referee to a bot, in the game of a rules program.
+#[derive(JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum ProgramMessage {
+    /// A game begins. The bot answers `{"ready":true}`.
+    Start {
+        /// The protocol's version.
+        protocol: u32,
+        #[serde(flatten)]
+        terms: ProgramTerms,
+    },
+    /// The bot must move. The turn also has the fields of the program's `view`.
+    Turn {
+        #[serde(flatten)]
+        terms: ProgramTerms,
+        /// The number of moves played.
+        ply: u32,
+        /// Every move so far.
+        moves: Vec<Map<String, Value>>,
+        /// The reply is one of these, to which it may add `ply` and `info`.
+        legal: Vec<Map<String, Value>>,
+    },
+    /// The program has given a result. There is no answer.
+    End { result: ProgramEnding },
+}
+
+/// What a bot is told in `start`, and again in every turn.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct ProgramTerms {
+    rules: ProgramRules,
+    you: Seat,
+    time_ms: u32,
+    seed: u32,
+}
+
+/// Who won by the rules.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct ProgramEnding {
+    winner: Option<Seat>,
+    #[schemars(extend("const" = "rules"))]
+    reason: String,
+}
