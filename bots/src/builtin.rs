@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rules::any::ListedTurn;
 use rules::protocol::{NO_LIMIT, Turn};
 use rules::{Game, Move, Position, Rules};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::options::{OptionError, Options};
 use crate::{negamax, reference, simple, threats};
@@ -132,6 +134,23 @@ impl Builtin {
         }
     }
 
+    /// What to use instead, if it cannot play the game of a rules program.
+    pub(crate) fn objection_to_programs(&self) -> Option<&'static str> {
+        let remedy = "use `first`, `random` or a bot of your own, since the others know only the built-in games";
+        (!matches!(self.kind, Kind::First | Kind::Random)).then_some(remedy)
+    }
+
+    /// The reply to a turn of a rules program's game.
+    pub(crate) fn pick(&self, turn: &ListedTurn) -> Map<String, Value> {
+        let mut reply = match self.kind {
+            Kind::First => &turn.legal[0],
+            _ => simple::random(&Vec::from_iter(&turn.legal), &mut turn_rng(turn.seed, turn.ply)),
+        }
+        .clone();
+        reply.insert("ply".into(), turn.ply.into());
+        reply
+    }
+
     /// The move of the strongest built-in in an unfinished game, found within `time_ms`.
     pub fn suggest(game: &Game, time_ms: u32) -> Move {
         let (rules, position, ply) =
@@ -149,8 +168,7 @@ impl Builtin {
         memory: &mut reference::Memory,
     ) -> Answer {
         let position = &turn.position;
-        // Seeded afresh for each turn, so that a move does not depend on those before it.
-        let mut rng = ChaCha8Rng::seed_from_u64(u64::from(turn.seed) << 32 | u64::from(turn.ply));
+        let mut rng = turn_rng(turn.seed, turn.ply);
         let limit = match turn.time_ms {
             NO_LIMIT => turn.rules.default_time(),
             time_ms => Duration::from_millis(time_ms.into()),
@@ -175,6 +193,11 @@ impl Builtin {
         };
         Answer { played, ply: turn.ply, info }
     }
+}
+
+/// Seeded afresh for each turn, so that a move does not depend on those before it.
+fn turn_rng(seed: u32, ply: u32) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(u64::from(seed) << 32 | u64::from(ply))
 }
 
 impl fmt::Display for Builtin {

@@ -1,6 +1,7 @@
 //! The built-in players, which speak the same protocol as any other bot, and the solver.
 
 mod analysis;
+pub mod any;
 mod builtin;
 pub mod check;
 pub mod harnesses;

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::time::Instant;
 
+use rules::any::ListedTurn;
 use rules::protocol::Request;
 
 use crate::Builtin;
@@ -37,16 +38,24 @@ pub fn serve(bot: &Builtin, input: impl BufRead, mut output: impl Write) -> Resu
         if text.trim().is_empty() {
             continue;
         }
-        let request = Request::parse(&text).map_err(|cause| ServeError::BadMessage { line, cause });
-        let mut reply = match request? {
-            Request::Start => br#"{"ready":true}"#.to_vec(),
-            Request::Turn(turn) => match bot.objection(turn.rules) {
-                Some(remedy) => return Err(ServeError::WrongGame(turn.rules, remedy)),
-                None => serde_json::to_vec(&bot.answer(&turn, received, &mut memory))
-                    .map_err(io::Error::from)?,
+        let bad = |cause| ServeError::BadMessage { line, cause };
+        let reply = match ListedTurn::parse(&text) {
+            Some(turn) => match bot.objection_to_programs() {
+                Some(remedy) => {
+                    return Err(bad(format!("`{bot}` cannot play {}; {remedy}", turn.rules)));
+                }
+                None => serde_json::to_vec(&bot.pick(&turn)),
             },
-            Request::Other => continue,
+            None => match Request::parse(&text).map_err(bad)? {
+                Request::Start => Ok(br#"{"ready":true}"#.to_vec()),
+                Request::Turn(turn) => match bot.objection(turn.rules) {
+                    Some(remedy) => return Err(ServeError::WrongGame(turn.rules, remedy)),
+                    None => serde_json::to_vec(&bot.answer(&turn, received, &mut memory)),
+                },
+                Request::Other => continue,
+            },
         };
+        let mut reply = reply.map_err(io::Error::from)?;
         reply.push(b'\n');
         output.write_all(&reply)?;
         output.flush()?;

@@ -11,8 +11,10 @@ pub struct Starter {
     pub names: &'static [&'static str],
     /// What must be installed to run it.
     pub needs: &'static str,
-    connect: Sources,
-    chess: Option<Sources>,
+    pub(crate) connect: Sources,
+    pub(crate) chess: Option<Sources>,
+    /// For the game of any rules program.
+    pub(crate) program: Option<Sources>,
 }
 
 macro_rules! sources {
@@ -28,36 +30,42 @@ pub const ALL: &[Starter] = &[
         needs: "Python 3",
         connect: sources!("python": "bot.py", "protocol.py"),
         chess: Some(sources!("chess/python": "bot.py", "board.py", "protocol.py")),
+        program: Some(sources!("any/python": "bot.py", "protocol.py")),
     },
     Starter {
         names: &["javascript", "js", "node"],
         needs: "Node.js",
         connect: sources!("javascript": "bot.js", "protocol.js"),
         chess: None,
+        program: None,
     },
     Starter {
         names: &["java"],
         needs: "a Java JDK",
         connect: sources!("java": "Bot.java", "Board.java", "Move.java", "Protocol.java"),
         chess: Some(sources!("chess/java": "Bot.java", "Board.java", "Move.java", "Protocol.java")),
+        program: Some(sources!("any/java": "Bot.java", "Turn.java", "Json.java", "Protocol.java")),
     },
     Starter {
         names: &["racket", "rkt"],
         needs: "Racket",
         connect: sources!("racket": "bot.rkt", "protocol.rkt"),
         chess: None,
+        program: None,
     },
     Starter {
         names: &["c"],
         needs: "a C compiler",
         connect: sources!("c": "bot.c", "protocol.h", "protocol.c"),
         chess: None,
+        program: None,
     },
     Starter {
         names: &["rust", "rs"],
         needs: "Rust",
         connect: sources!("rust": "bot.rs", "protocol.rs"),
         chess: None,
+        program: None,
     },
 ];
 
@@ -72,9 +80,10 @@ impl Starter {
 
     /// The text of its `README.md`, whose commands end in `flags`.
     pub fn readme(&self, file: &str, flags: &str) -> String {
-        include_str!("../starters/README.md")
-            .replace("{file}", file)
-            .replace("{needs}", self.needs)
-            .replace("{flags}", flags)
+        self.fill_in(include_str!("../starters/README.md"), file, flags)
+    }
+
+    pub(crate) fn fill_in(&self, readme: &str, file: &str, flags: &str) -> String {
+        readme.replace("{file}", file).replace("{needs}", self.needs).replace("{flags}", flags)
     }
 }

@@ -1,9 +1,9 @@
 //! Whoever watches a game, or plays in it by hand.
 
-use rules::{Game, Move, Ply};
+use rules::any::{Game, Move, Ply};
 
 /// What a person does on their turn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Choice {
     /// Plays a legal move.
     Play(Move),

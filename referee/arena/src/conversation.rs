@@ -1,11 +1,13 @@
 //! What is said to a bot during one game, in its own dialect.
 
+use rules::Seat;
+use rules::any::{Game, Reply, gomocup};
 use rules::gomocup::Manager;
-use rules::protocol::{Briefing, Reply};
-use rules::{Game, Seat};
+use rules::protocol::Briefing;
 
+use crate::Dialect;
 use crate::exchange::Heard;
-use crate::{Dialect, Setup};
+use crate::setup::Setup;
 
 /// The referee's side of one game with one bot.
 pub(crate) enum Conversation {
@@ -15,19 +17,14 @@ pub(crate) enum Conversation {
 
 impl Conversation {
     pub(crate) fn new(setup: &Setup<'_>, seat: Seat) -> Conversation {
-        let Setup { origin, seats, limits, .. } = setup;
+        let (Setup { seats, limits, .. }, rules) = (setup, setup.start.rules());
         match seats[seat].player.dialect() {
-            Dialect::Native | Dialect::Once => Conversation::Native(Briefing::new(
-                origin.rules,
-                seat,
-                limits.time_ms,
-                seats[seat].seed,
-            )),
-            Dialect::Gomocup => Conversation::Gomocup(Manager::new(
-                origin.rules,
-                limits.time_ms,
-                limits.memory_bytes,
-            )),
+            Dialect::Native | Dialect::Once => {
+                Conversation::Native(rules.briefing(seat, limits.time_ms, seats[seat].seed))
+            }
+            Dialect::Gomocup => {
+                Conversation::Gomocup(gomocup::manager(rules, limits.time_ms, limits.memory_bytes))
+            }
         }
     }
 
@@ -46,9 +43,11 @@ impl Conversation {
     ) -> impl FnMut(&str) -> Heard<Reply> + use<'a> {
         let mut echo = None;
         match self {
-            Conversation::Native(briefing) => briefing.write_turn(game, out),
+            Conversation::Native(briefing) => game.write_turn(briefing, out),
             Conversation::Gomocup(manager) => {
-                (echo, *out) = (manager.expected_echo(game), manager.turn(game).into())
+                let turn;
+                (echo, turn) = gomocup::turn(manager, game);
+                *out = turn.into();
             }
         }
         move |line| match self {

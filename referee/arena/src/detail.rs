@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use rules::Game;
+use rules::any::Game;
 use rules::text::excerpt;
 
 use crate::bot::Remains;
@@ -102,8 +102,8 @@ impl Case<'_> {
             (None, Owed::Ready) => format!("which is not {}", self.dialect().ready()),
             (None, _) if self.dialect() == Dialect::Gomocup => "which is not `X,Y`".into(),
             (None, Owed::Move(_)) => {
-                let example = serde_json::json!(self.game.position().legal().first());
-                format!("which is not a move such as {example}")
+                let example = serde_json::json!(self.game.legal().first());
+                format!("which is not a move such as {}", excerpt(&example.to_string()))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The protocols that bots can speak, behind one face.
 
-use rules::protocol::{self, Line, Reply};
-use rules::{Ending, Game, gomocup};
+use rules::any::{self, Ending, Game, Line, Reply};
+use rules::{gomocup, protocol};
 use serde::{Deserialize, Serialize};
 
 use crate::exchange::Heard;
@@ -30,7 +30,7 @@ impl Dialect {
 
     pub(crate) fn farewell(self, ending: Ending) -> String {
         match self {
-            Dialect::Native => protocol::end(ending),
+            Dialect::Native => ending.message(),
             Dialect::Once => String::new(),
             Dialect::Gomocup => gomocup::END.into(),
         }
@@ -46,8 +46,8 @@ impl Dialect {
 
     pub(crate) fn hear_move(self, line: &str, game: &Game) -> Heard<Reply> {
         let judged = match self {
-            Dialect::Native | Dialect::Once => Line::judge(line, game),
-            Dialect::Gomocup => gomocup::judge(line, game),
+            Dialect::Native | Dialect::Once => game.judge(line),
+            Dialect::Gomocup => any::gomocup::judge(line, game),
         };
         match judged {
             Line::Move(reply) => Heard::Answer(reply),

@@ -4,10 +4,12 @@ use std::io;
 use std::pin::Pin;
 use std::time::Duration;
 
-use rules::{BySeat, Ending, Game, Ply, Reason, Seat, Verdict};
+use rules::any::{self, Failure, Game, Ply};
+use rules::{BySeat, Ending, Reason, Seat, Verdict};
 use tokio::task::yield_now;
 use tokio::time::Sleep;
 
+use crate::audience::{Audience, Choice};
 use crate::bot::{Bot, GRACE, Remains};
 use crate::capture::Capture;
 use crate::conversation::Conversation;
@@ -15,28 +17,19 @@ use crate::detail::Case;
 use crate::exchange::{Heard, Question, Unanswered};
 use crate::fault::{Fault, Owed};
 use crate::os::Keepers;
+use crate::setup::Setup;
 use crate::trace::Tap;
-use crate::{Audience, Choice, Dialect, Launch, Player, Setup};
+use crate::{Dialect, Launch, Player};
 
-/// A finished game.
-#[derive(Debug)]
+/// A game that is over, or that was played only so far.
 pub struct Played {
-    /// Every move, the opening's too.
-    pub moves: Vec<Ply>,
-    /// How it ended.
-    pub verdict: Verdict,
-    /// Each bot's standard error and debug output.
-    pub logs: BySeat<Vec<u8>>,
-}
-
-/// How a bot did in a game that was played only so far.
-#[derive(Debug)]
-pub struct Tried {
+    /// The position that was reached.
+    pub game: Game,
     /// Every move, the opening's too.
     pub moves: Vec<Ply>,
     /// How the game ended, if it did.
     pub verdict: Option<Verdict>,
-    /// The last line that was taken as a reply, legal or not.
+    /// In a game that was cut short: the last line that was taken as a reply, legal or not.
     pub reply: Option<String>,
     /// Whether a bot ran out of time after printing an answer in the wrong form.
     pub misspoke: bool,
@@ -61,29 +54,23 @@ pub(crate) enum Void {
     /// The host did this to a bot, and may not do so again.
     Spoiled(String),
     Host(io::Error),
+    Rules(Failure),
 }
 
-/// Plays to the end, or until the game has `plies` moves.
 pub(crate) async fn play(
     equipment: &mut Equipment,
     setup: &Setup<'_>,
-    plies: Option<usize>,
     audience: &mut impl Audience,
-) -> Result<Tried, Void> {
-    let game =
-        Game::after(setup.origin, setup.opening.iter().copied()).map_err(|(number, why)| {
-            Void::Host(io::Error::other(format!("opening move {number}: {why}")))
-        })?;
+) -> Result<Played, Void> {
     let mut contest = Contest {
         equipment,
         setup,
-        game,
-        moves: setup.opening.iter().copied().map(Ply::untimed).collect(),
+        game: setup.start.clone(),
+        moves: setup.start.untimed_plies(),
         conversations: BySeat::from_fn(|seat| Conversation::new(setup, seat)),
         bots: BySeat::default(),
         faults: BySeat::default(),
         message: Vec::new(),
-        plies,
         reply: None,
         misspoke: false,
         logs: BySeat::default(),
@@ -91,15 +78,9 @@ pub(crate) async fn play(
     };
     let ending = contest.run(audience).await;
     let remains = contest.release(ending.as_ref().ok().copied().flatten()).await;
-    let verdict = ending?.map(|ending| contest.verdict(ending, &remains));
-    let logs = remains.map(|remains| remains.log);
-    Ok(Tried {
-        moves: contest.moves,
-        verdict,
-        reply: contest.reply,
-        misspoke: contest.misspoke,
-        logs,
-    })
+    let verdict = ending?.and_then(|_| contest.verdict(&remains));
+    let Contest { game, moves, reply, misspoke, .. } = contest;
+    Ok(Played { game, moves, verdict, reply, misspoke, logs: remains.map(|remains| remains.log) })
 }
 
 struct Contest<'a> {
@@ -111,7 +92,6 @@ struct Contest<'a> {
     bots: BySeat<Option<Bot>>,
     faults: BySeat<Option<(Fault, Owed)>>,
     message: Vec<u8>,
-    plies: Option<usize>,
     /// Kept only where the game is cut short at `plies`.
     reply: Option<String>,
     misspoke: bool,
@@ -126,7 +106,7 @@ fn split<T>(BySeat([first, second]): &mut BySeat<T>, seat: Seat) -> (&mut T, &mu
 }
 
 impl Contest<'_> {
-    async fn run(&mut self, audience: &mut impl Audience) -> Result<Option<Ending>, Void> {
+    async fn run(&mut self, audience: &mut impl Audience) -> Result<Option<any::Ending>, Void> {
         for seat in Seat::BOTH {
             let kept = &mut self.equipment.kept;
             let index = kept.iter().position(|(name, _)| name == self.setup.seats[seat].name);
@@ -143,8 +123,9 @@ impl Contest<'_> {
             started.or_else(|why| self.blame(seat, why, Owed::Ready))?;
         }
         loop {
-            let ending = self.forfeit().or_else(|| self.game.ending());
-            if ending.is_some() || self.plies == Some(self.moves.len()) {
+            let on_the_board = || self.game.verdict().map(|verdict| verdict.any_ending());
+            let ending = self.forfeit().map(any::Ending::from).or_else(on_the_board);
+            if ending.is_some() || self.setup.plies == Some(self.moves.len()) {
                 return Ok(ending);
             }
             let seat = self.game.mover();
@@ -163,17 +144,20 @@ impl Contest<'_> {
                 None => {
                     self.bots[seat.other()].as_mut().map(Bot::pause);
                     match audience.choose(&self.game).await {
-                        Choice::Play(played) => Ply::untimed(played),
+                        Choice::Play(played) => Ply::untimed(seat, played),
                         Choice::Rewind(plies) => {
-                            self.moves.truncate(plies.max(self.setup.opening.len()));
-                            self.game.rewind(self.moves.len());
+                            self.moves.truncate(plies.max(self.setup.start.moves().len()));
+                            self.game = self.game.rewound(self.moves.len()).map_err(Void::Rules)?;
                             continue;
                         }
                         Choice::Quit => return Err(Void::Quit),
                     }
                 }
             };
-            self.game.play(ply.played).expect("the move was read against this position");
+            // A bot that ran on while a rules program works would slow it, and be charged for that.
+            let mut pause_bots = || self.bots.0.iter_mut().flatten().for_each(Bot::pause);
+            let played = self.game.play_or_wait(&ply.played, &mut pause_bots);
+            played.map_err(|why| Void::Rules(why.of_legal_move()))?;
             audience.moved(&self.game, &ply);
             self.moves.push(ply);
         }
@@ -258,7 +242,7 @@ impl Contest<'_> {
         let mut hear = self.conversations[seat].turn(&mut self.game, &mut self.message);
         let judge = |line: &str| {
             let heard = hear(line);
-            if self.plies.is_some() && matches!(heard, Heard::Answer(_) | Heard::Fault(_)) {
+            if self.setup.plies.is_some() && matches!(heard, Heard::Answer(_) | Heard::Fault(_)) {
                 self.reply = Some(line.to_owned());
             }
             heard
@@ -277,7 +261,7 @@ impl Contest<'_> {
         if answer.is_ok() && dialect == Dialect::Gomocup {
             bot.come_to_rest().await;
         }
-        Some(answer.map(|(reply, charged)| Ply::timed(reply.played, charged, reply.info)))
+        Some(answer.map(|(reply, charged)| Ply::timed(seat, reply, charged)))
     }
 
     fn forfeit(&self) -> Option<Ending> {
@@ -291,7 +275,7 @@ impl Contest<'_> {
     }
 
     /// Ends the bots, or keeps them for another game.
-    async fn release(&mut self, ending: Option<Ending>) -> BySeat<Remains> {
+    async fn release(&mut self, ending: Option<any::Ending>) -> BySeat<Remains> {
         let dialects = self.setup.seats.map(|contestant| contestant.player.dialect());
         let farewell =
             |seat| ending.map(|ending| dialects[seat].farewell(ending)).unwrap_or_default();
@@ -312,7 +296,8 @@ impl Contest<'_> {
             }
         }
         // A bot that was only asked for a move has nothing to finish.
-        let grace = if self.plies.is_some() && ending.is_none() { Duration::ZERO } else { GRACE };
+        let grace =
+            if self.setup.plies.is_some() && ending.is_none() { Duration::ZERO } else { GRACE };
         let dismiss = async |seat, bot: Option<Bot>, remains: &mut Remains| match bot {
             Some(bot) => {
                 let farewell = farewell(seat);
@@ -329,7 +314,7 @@ impl Contest<'_> {
         remains
     }
 
-    fn verdict(&mut self, ending: Ending, remains: &BySeat<Remains>) -> Verdict {
+    fn verdict(&mut self, remains: &BySeat<Remains>) -> Option<Verdict> {
         let mut details = Vec::new();
         for seat in Seat::BOTH {
             let Some((fault, owed)) = &mut self.faults[seat] else { continue };
@@ -339,7 +324,7 @@ impl Contest<'_> {
                 contestant: self.setup.seats[seat],
                 owed: *owed,
                 game: &self.game,
-                opening: self.setup.opening.len(),
+                opening: self.setup.start.moves().len(),
                 limits: self.setup.limits,
                 tier: self.equipment.keepers.sandbox().tier(),
                 remains: &remains[seat],
@@ -348,6 +333,8 @@ impl Contest<'_> {
             self.misspoke |= case.has_misspoken(fault);
             details.push(case.detail(fault));
         }
-        Verdict::new(self.forfeit().unwrap_or(ending), details.join("\n"))
+        self.forfeit()
+            .map(|ending| Verdict::new(ending, details.join("\n")))
+            .or_else(|| self.game.verdict())
     }
 }

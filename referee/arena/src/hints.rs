@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use rules::protocol::{Line, Refusal};
+use rules::Reason;
+use rules::any::Line;
+use rules::protocol::Refusal;
 use rules::text::excerpt;
-use rules::{Game, Reason};
 
 use crate::clock::Account;
 use crate::detail::Case;
@@ -188,7 +189,7 @@ impl Case<'_> {
                 hint + " If it does choose from those, `referee check` looks for a mistake in its coordinates.",
             );
         }
-        for mistake in self.game.misreadings(line, self.opening) {
+        for mistake in self.game.misreadings(line, self.opening).unwrap_or_default() {
             let remedy = mistake.remedy();
             hint += &format!("\nEvery move that it sent would be legal with {mistake}. {remedy}");
         }
@@ -219,7 +220,7 @@ impl Case<'_> {
                 excerpt(&line[..start])
             ));
         }
-        let fields = serde_json::json!(self.game.position().legal().first());
+        let fields = serde_json::json!(self.game.legal().first());
         let mut keys = fields.as_object()?.keys().map(String::as_str).chain(["ready"]);
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok();
         if !is_json && line.starts_with('{') && keys.any(|key| line.contains(key)) {
@@ -248,13 +249,13 @@ impl Case<'_> {
         // A move may be typed out under a key of the bot's own choosing.
         let wrapped = serde_json::from_str::<serde_json::Value>(line).unwrap_or_default();
         let meant =
-            self.game.reply(self.game.read_typed(wrapped["move"].as_str().unwrap_or(line)).ok()?);
+            self.game.reply(&self.game.read_typed(wrapped["move"].as_str().unwrap_or(line)).ok()?);
         Some(format!("If `{}` is its move, print it as JSON: {meant}", excerpt(line)))
     }
 
     fn example(&self) -> String {
-        match (self.owed, self.game.position().legal().first()) {
-            (Owed::Move(_), Some(&legal)) => self.game.reply(legal),
+        match (self.owed, self.game.legal().first()) {
+            (Owed::Move(_), Some(legal)) => self.game.reply(legal),
             _ => self.dialect().ready().into(),
         }
     }
@@ -283,11 +284,10 @@ impl Case<'_> {
 
     /// Whether `line` fits the bot's previous turn, and its true answer may have come after it.
     fn may_be_stale(&self, line: &str) -> bool {
-        let moves = self.game.moves();
-        let previous = moves.len().checked_sub(2).filter(|&plies| plies >= self.opening);
-        let earlier =
-            previous.and_then(|n| Game::after(self.game.origin(), moves[..n].iter().copied()).ok());
-        earlier.is_some_and(|earlier| matches!(Line::judge(line, &earlier), Line::Move(_)))
+        let previous = self.game.seats().iter().rposition(|&seat| seat == self.game.mover());
+        let previous = previous.filter(|&plies| plies >= self.opening);
+        let earlier = previous.and_then(|plies| self.game.rewound(plies).ok());
+        earlier.is_some_and(|earlier| matches!(earlier.judge(line), Line::Move(_)))
             && (self.remains.was_cut_off || self.remains.late.lines().any(|l| self.is_answer(l)))
             && self.dialect() == Dialect::Native
     }

@@ -4,6 +4,7 @@
 
 mod audience;
 mod bot;
+mod built_in;
 mod capture;
 mod clock;
 mod conversation;
@@ -20,16 +21,17 @@ mod os;
 mod own_folder;
 mod probe;
 mod protection;
+mod rules_program;
 mod sandbox;
 mod setup;
 mod trace;
 mod watch;
 mod worker;
 
-pub use audience::{Audience, Choice, Unwatched};
+pub use audience::Unwatched;
+pub use built_in::{Audience, Choice, Played, Setup, Tried};
 pub use clock::Clock;
 pub use dialect::Dialect;
-pub use game::{Played, Tried};
 pub use job::JobFailure;
 pub use os::{
     CAN_CONFINE, available_memory, can_see_waiting, keep_if_asked, processor, reclaim, remove_tree,
@@ -37,6 +39,16 @@ pub use os::{
 pub use own_folder::OwnFolder;
 pub use protection::Protection;
 pub use sandbox::{Sandbox, Tier};
-pub use setup::{Access, Contestant, Launch, Limits, Player, SCRATCH, Setup};
+pub use setup::{Access, Contestant, Launch, Limits, Player, SCRATCH};
 pub use trace::{Flow, Traced, Tracer};
 pub use worker::{Halt, Stop, Table, Worker};
+
+/// Playing any game, in the types of `rules::any`. It serves the `referee` program alone, and is no
+/// part of the public interface.
+#[doc(hidden)]
+pub mod any {
+    pub use crate::audience::{Audience, Choice};
+    pub use crate::game::Played;
+    pub use crate::rules_program::RulesProgram;
+    pub use crate::setup::Setup;
+}

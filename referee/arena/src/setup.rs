@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use rules::{BySeat, Move, Origin};
+use rules::BySeat;
+use rules::any::Game;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -82,16 +83,16 @@ pub struct Limits {
 }
 
 /// One game to play.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Setup<'a> {
-    /// The game.
-    pub origin: Origin,
-    /// Legal first moves that are given and not chosen.
-    pub opening: &'a [Move],
+    /// The game after its opening, whose moves are given and not chosen.
+    pub start: &'a Game,
     /// Who plays.
     pub seats: BySeat<Contestant<'a>>,
     /// What they are held to.
     pub limits: Limits,
+    /// How many moves to stop at, the opening's included, if the game is not to be played out.
+    pub plies: Option<usize>,
     /// Whether a bot's process is kept for its next game on this worker, unless it forfeits.
     pub reuse: bool,
     /// Who is shown every line to and from the bots.

@@ -4,13 +4,16 @@ use std::io;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
+use rules::any::Failure;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::watch;
 
+use crate::audience::Audience;
 use crate::bot::GRACE;
-use crate::game::{Equipment, Void};
+use crate::game::{Equipment, Played, Void};
 use crate::os::{Cores, Keepers};
-use crate::{Audience, JobFailure, Launch, Played, Sandbox, Setup, Tried, game, job};
+use crate::setup::Setup;
+use crate::{JobFailure, Launch, Sandbox, game, job};
 
 /// How often a game that the host has stretched or spoiled is played again.
 const REPLAYS: u32 = 2;
@@ -92,44 +95,26 @@ impl Worker {
         self.equipment.keepers.sandbox()
     }
 
-    /// Plays one game. There is no result if a person quits it.
-    pub fn play(
+    /// Plays one game of any kind. There is no result if a person quits it. A failure of a rules
+    /// program is a [`Halt::Host`] that holds the [`Failure`].
+    #[doc(hidden)]
+    pub fn play_any(
         &mut self,
         setup: &Setup<'_>,
         audience: &mut impl Audience,
     ) -> Result<Option<Played>, Halt> {
-        let tried = self.play_until(setup, None, audience)?;
-        Ok(tried.and_then(|Tried { moves, verdict, logs, .. }| {
-            Some(Played { moves, verdict: verdict?, logs })
-        }))
-    }
-
-    /// Plays a game until it ends or has `plies` moves, the opening's included.
-    pub fn play_part(
-        &mut self,
-        setup: &Setup<'_>,
-        plies: usize,
-        audience: &mut impl Audience,
-    ) -> Result<Option<Tried>, Halt> {
-        self.play_until(setup, Some(plies), audience)
-    }
-
-    fn play_until(
-        &mut self,
-        setup: &Setup<'_>,
-        plies: Option<usize>,
-        audience: &mut impl Audience,
-    ) -> Result<Option<Tried>, Halt> {
         let mut halt = Halt::Overloaded;
         for replays in 0..=REPLAYS {
             if replays > 0 {
                 audience.restarted();
             }
-            let game = game::play(&mut self.equipment, setup, plies, audience);
+            let game = game::play(&mut self.equipment, setup, audience);
             match self.runtime.block_on(self.stop.guard(game))? {
                 Ok(played) => return Ok(Some(played)),
                 Err(Void::Quit) => return Ok(None),
                 Err(Void::Host(error)) => return Err(Halt::Host(error)),
+                Err(Void::Rules(Failure::Interrupted)) => return Err(Halt::Stopped),
+                Err(Void::Rules(failure)) => return Err(Halt::Host(io::Error::other(failure))),
                 Err(Void::Stretched) => halt = Halt::Overloaded,
                 Err(Void::Spoiled(how)) => halt = Halt::Host(io::Error::other(how)),
             }
