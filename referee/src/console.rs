@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use anstyle::AnsiColor;
 use common::text::{self, Document, Table, json};
 use common::{Error, Result};
-use rules::Game;
+use rules::any::Game;
 use rules::text::printable_lines;
 use serde::Serialize;
 

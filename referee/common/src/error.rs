@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use arena::Halt;
+use rules::any::Failure;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -117,8 +118,22 @@ impl From<Halt> for Error {
                  to over ten times its limit",
             )
             .remedy("wait until it is quieter, or use fewer --jobs"),
-            Halt::Host(error) => Error::host(format!("cannot run bots: {error}")).remedy(
-                "if the host is short of something, use fewer --jobs; `referee doctor` checks it",
+            Halt::Host(error) => match error.downcast::<Failure>() {
+                Ok(failure) => failure.into(),
+                Err(error) => Error::host(format!("cannot run bots: {error}")).remedy(
+                    "if the host is short of something, use fewer --jobs; `referee doctor` checks it",
+                ),
+            },
+        }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Error {
+        match failure {
+            Failure::Interrupted => Error::interrupted(),
+            Failure::Broken(story) | Failure::Endless(story) => Error::host(story).remedy(
+                "no bot is blamed; `referee check --game PATH` tests the rules by themselves",
             ),
         }
     }

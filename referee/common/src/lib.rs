@@ -12,4 +12,4 @@ pub mod signals;
 pub mod text;
 
 pub use self::error::{Error, Result, did_you_mean};
-pub use self::reporter::{Progress, Reporter};
+pub use self::reporter::{Progress, Reporter, Silent};

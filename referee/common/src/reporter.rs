@@ -23,3 +23,25 @@ pub trait Progress {
     fn note(&self, text: &str);
     fn warn(&self, text: &str);
 }
+
+/// A reporter for tests, which says nothing.
+pub struct Silent;
+
+impl Reporter for Silent {
+    fn note(&self, _: &str) {}
+    fn warn(&self, _: &str) {}
+    fn progress(&self, _: &str, _: &'static str, _: Range<usize>) -> Box<dyn Progress> {
+        Box::new(Silent)
+    }
+    fn open_ended(&self, _: &'static str, _: usize) -> Box<dyn Progress> {
+        Box::new(Silent)
+    }
+}
+
+impl Progress for Silent {
+    fn advance(&self) {}
+    fn remark(&self, _: String) {}
+    fn hide(&self) {}
+    fn note(&self, _: &str) {}
+    fn warn(&self, _: &str) {}
+}

@@ -1,5 +1,6 @@
 //! Turning Ctrl-C and SIGTERM into an orderly stop.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
@@ -30,9 +31,14 @@ impl Drop for CleanupGuard {
     }
 }
 
-/// Returns a stop that the first signal raises. A second signal ends the referee at once. No
+/// Returns the one stop that the first signal raises. A second signal ends the referee at once. No
 /// finished game is lost either way, because each is in the log already.
 pub fn stop_on_interrupt() -> Result<Stop> {
+    static STOP: OnceLock<Result<Stop>> = OnceLock::new();
+    STOP.get_or_init(raise_on_interrupt).clone()
+}
+
+fn raise_on_interrupt() -> Result<Stop> {
     let (stop, mut signals) = (Stop::default(), listen().map_err(Error::host)?);
     let raised = stop.clone();
     std::thread::spawn(move || {

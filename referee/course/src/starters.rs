@@ -1,26 +1,30 @@
-//! Writing a starter bot, or the template of a harness, into a folder.
+//! Writing a starter bot, or the template of a harness or a rules program, into a folder.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use bots::any::starters as any;
 use bots::harnesses::{self, Template};
 use bots::starters;
 use common::{Error, Result, input, text};
 use entrants::Harness;
-use rules::Rules;
+use rules::any::Rules;
 
 /// Returns the name of the file to edit. The commands in its README are given `flags`.
-pub fn write_bot(dir: &Path, lang: &str, rules: Rules, flags: &str) -> Result<&'static str> {
+pub fn write_bot(dir: &Path, lang: &str, rules: &Rules, flags: &str) -> Result<&'static str> {
     let starter = in_language(starters::ALL, |starter| starter.names, lang)?;
-    let sources = starter.sources(rules).ok_or_else(|| {
-        let others = starters::ALL.iter().filter(|other| other.sources(rules).is_some());
+    let sources = any::sources(starter, rules).ok_or_else(|| {
+        let others = starters::ALL.iter().filter(|other| any::sources(other, rules).is_some());
         let names: Vec<_> = others.map(|other| other.names[0]).collect();
         let names = names.join(" or ");
         Error::input(format!("there is no {} starter for {rules}", starter.names[0]))
             .remedy(format!("use --lang {names}; a bot of your own can be in any language"))
     })?;
-    write(dir, &[sources, &[("README.md", &starter.readme(sources[0].0, flags))]].concat())?;
+    write(
+        dir,
+        &[sources, &[("README.md", &any::readme(starter, rules, sources[0].0, flags))]].concat(),
+    )?;
     Ok(sources[0].0)
 }
 
@@ -32,6 +36,16 @@ pub fn write_harness(dir: &Path, lang: &str, flags: &str) -> Result<&'static Tem
     let name = if input::find(dir, "README.md").is_some() { "HARNESS.md" } else { "README.md" };
     write(dir, &[&[template.main, template.support, (name, &readme)], template.others].concat())?;
     Ok(template)
+}
+
+/// Returns the name of the file to edit. The commands in its README name the game as `argument`.
+pub fn write_rules(dir: &Path, lang: &str, argument: &str) -> Result<&'static str> {
+    if in_language(starters::ALL, |starter| starter.names, lang)?.names[0] != "python" {
+        return Err(Error::input("the template of a rules program is in Python")
+            .remedy("leave out --lang; a program of your own can be in any language"));
+    }
+    write(dir, &[any::RULES, any::RULES_SUPPORT, ("README.md", &any::rules_readme(argument))])?;
+    Ok(any::RULES.0)
 }
 
 fn in_language<'a, T>(all: &'a [T], names: fn(&T) -> &[&str], language: &str) -> Result<&'a T> {

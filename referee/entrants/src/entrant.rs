@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use common::{Error, Reporter, Result};
-use rules::Rules;
+use rules::any::Rules;
 use rules::text::printable;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -87,10 +87,11 @@ impl Entrant {
         self.files.check_stamp(&self.stamp, &self.entry.name)
     }
 
-    pub fn check_can_play(&self, rules: Rules) -> Result<()> {
+    pub fn check_can_play(&self, rules: &Rules) -> Result<()> {
         let objection = match (&self.program, self.harness.built_in) {
-            (Program::Builtin(bot), _) => bots::Builtin::parse(bot)
-                .and_then(|builtin| Some((format!("`{bot}`"), builtin.ok()?.objection(rules)?))),
+            (Program::Builtin(bot), _) => bots::Builtin::parse(bot).and_then(|builtin| {
+                Some((format!("`{bot}`"), bots::any::objection(&builtin.ok()?, rules)?))
+            }),
             (_, harness) => {
                 harness.and_then(|harness| Some((harness.noun.into(), (harness.objection)(rules)?)))
             }
@@ -122,7 +123,7 @@ impl Entrants {
     }
 
     /// Refuses a game that an entrant's protocol cannot express.
-    pub fn check_can_play(&self, rules: Rules) -> Result<()> {
+    pub fn check_can_play(&self, rules: &Rules) -> Result<()> {
         self.entered.iter().try_for_each(|entrant| entrant.check_can_play(rules))
     }
 

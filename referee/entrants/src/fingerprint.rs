@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use common::input::{folded, name_of};
-use rules::Rules;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,10 +32,7 @@ pub enum Fingerprint {
 pub(crate) struct FileHashes(BTreeSet<String>);
 
 static STARTERS: LazyLock<HashSet<String>> = LazyLock::new(|| {
-    let board = rules::connect::Rules::new(3, 3, 3, false).expect("tic-tac-toe is a game");
-    let games = [Rules::Connect(board), Rules::Chess];
-    let sources = bots::starters::ALL.iter().flat_map(|one| games.map(|game| one.sources(game)));
-    sources.flatten().flatten().filter_map(|(_, text)| hash_text(text.as_bytes())).collect()
+    bots::any::starters::every_file().filter_map(|(_, text)| hash_text(text.as_bytes())).collect()
 });
 
 impl FileHashes {

@@ -8,7 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use arena::{Audience, Halt, Launch, Played, Player, Setup, Tier, Tried, Worker};
+use arena::any::{Audience, Played, Setup};
+use arena::{Halt, Launch, Player, Tier, Worker};
 use common::{Error, Result, files, input};
 use rules::{Reason, Seat, Verdict};
 
@@ -31,41 +32,19 @@ const SELF_TEST_LIMIT: Duration = Duration::from_secs(120);
 /// A frozen copy may link to these, and the bot still plays if they vanish.
 const UNNEEDED: [&str; 4] = [Submission::FILE_NAME, ".git", "__pycache__", "__MACOSX"];
 
-/// Like [`Worker::play`], but plays again or fails if the host may have caused the result.
+/// Like [`Worker::play_any`], but plays again or fails if the host may have caused the result.
 pub fn play(
     worker: &mut Worker,
     setup: &Setup<'_>,
     audience: &mut impl Audience,
 ) -> Result<Option<Played>> {
-    let play = |worker: &mut Worker, audience: &mut _| worker.play(setup, audience);
-    retry_game_on_host_fault(worker, setup, audience, play, |played| Some(played.verdict.clone()))
-}
-
-/// Like [`Worker::play_part`], but plays again or fails if the host may have caused the result.
-pub fn play_part(
-    worker: &mut Worker,
-    setup: &Setup<'_>,
-    plies: usize,
-    audience: &mut impl Audience,
-) -> Result<Option<Tried>> {
-    let play = |worker: &mut Worker, audience: &mut _| worker.play_part(setup, plies, audience);
-    retry_game_on_host_fault(worker, setup, audience, play, |tried| tried.verdict.clone())
-}
-
-fn retry_game_on_host_fault<T, A: Audience>(
-    worker: &mut Worker,
-    setup: &Setup<'_>,
-    audience: &mut A,
-    play: impl Fn(&mut Worker, &mut A) -> Result<Option<T>, Halt>,
-    verdict_of: impl Fn(&T) -> Option<Verdict>,
-) -> Result<Option<T>> {
     let mut is_again = false;
     retry_on_host_fault(worker, |worker| {
         if std::mem::replace(&mut is_again, true) {
             audience.restarted();
         }
-        let outcome = play(worker, audience);
-        let verdict = outcome.iter().flatten().find_map(&verdict_of);
+        let outcome = worker.play_any(setup, audience);
+        let verdict = outcome.iter().flatten().find_map(|played| played.verdict.clone());
         let execution = |seat| {
             let Player::Bot(launch) = setup.seats[seat].player else { return None };
             let failure = match (&outcome, &verdict) {

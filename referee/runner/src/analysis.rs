@@ -5,21 +5,34 @@ use std::time::Duration;
 use bots::solver::Outcome;
 use bots::{Analysis, Mark, Slip};
 use common::{Error, Result};
-use rules::{Game, Record, Seat};
+use rules::Seat;
+use rules::any::{Game, Record, Rules};
 use serde_json::json;
 
 /// `record` must be one that replays.
 pub fn analyse(record: &Record, budget: Duration) -> Result<Analysis> {
+    check_offered(&record.rules)?;
     let analysis = || {
         let game = record.replay().expect("it was replayed before");
-        bots::analyse(&game, record.opening, budget, num_cpus::get())
+        bots::any::analyse(&game, record.opening, budget, num_cpus::get()).expect("it is offered")
     };
     bots::solver::on_deep_stack(analysis).map_err(Error::host)
 }
 
+/// Refuses a game that has no analysis.
+pub fn check_offered(rules: &Rules) -> Result<()> {
+    if bots::any::has_reference(rules) {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "there is no analysis for {rules}, because no built-in bot knows how to play it well"
+    ))
+    .remedy("leave out --analyse"))
+}
+
 /// A mistake in words, as in "move 14 turned a draw into a loss; column 2 holds".
 pub fn sentence(game: &Game, mark: &Mark) -> String {
-    let notation = game.notation(mark.better);
+    let notation = game.notation(&mark.better.into());
     let better =
         if notation.parse::<u8>().is_ok() { format!("column {notation}") } else { notation };
     let [before, after] = [mark.before, mark.after]
@@ -49,7 +62,8 @@ pub fn finding(
     let Some(outcome @ (Outcome::Win | Outcome::Loss)) = analysis.outcome_there else {
         return analysis.marks.is_empty().then(|| "No mistake was found.".into());
     };
-    let winner = called(record.seat_of(from + usize::from(outcome == Outcome::Loss)));
+    let mover = record.replay().ok()?.rewound(from).ok()?.mover();
+    let winner = called(if outcome == Outcome::Win { mover } else { mover.other() });
     let when = if from == 0 { "from the start" } else { &format!("already after move {from}") };
     Some(format!("{winner} had a won game {when} (proven)."))
 }

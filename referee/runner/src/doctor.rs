@@ -3,10 +3,12 @@
 use std::num::NonZeroU16;
 use std::time::{Duration, Instant};
 
-use arena::{Clock, Contestant, Player, Protection, Sandbox, Setup, Stop, Tier, Unwatched, Worker};
+use arena::any::Setup;
+use arena::{Clock, Contestant, Player, Protection, Sandbox, Stop, Tier, Unwatched, Worker};
 use common::Result;
 use entrants::{Toolchain, sandbox};
 use rules::BySeat;
+use rules::any::Game;
 use serde::Serialize;
 use settings::{GameOptions, LimitOptions};
 
@@ -68,12 +70,12 @@ fn instant_moves(sandbox: Sandbox, stop: &Stop) -> Result<Vec<f64>> {
     let rules = GameOptions::default().rules()?;
     let player = Player::Bot(entrants::instant_bot()?);
     let seats = BySeat(["a", "b"]).map(|name| Contestant { name, player: &player, seed: 0 });
-    let (origin, limits) = (rules.into(), LimitOptions::default().limits(rules));
-    let setup = Setup { origin, opening: &[], seats, limits, reuse: false, tracer: None };
+    let (limits, start) = (LimitOptions::default().limits(&rules), &Game::new(rules)?);
+    let setup = Setup { start, seats, limits, plies: None, reuse: false, tracer: None };
     let mut worker = Worker::for_games(stop, sandbox)?;
     let mut times = Vec::new();
     for _ in 0..GAMES {
-        let played = worker.play(&setup, &mut Unwatched)?;
+        let played = worker.play_any(&setup, &mut Unwatched)?;
         times.extend(played.iter().flat_map(|played| &played.moves).filter_map(|ply| ply.ms));
     }
     Ok(times)

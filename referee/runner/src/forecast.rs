@@ -19,6 +19,8 @@ pub struct Forecast {
     pub entrants: usize,
     pub played: usize,
     pub games: usize,
+    /// About how many moves a game has.
+    pub usual_plies: usize,
     /// How many entrants have yet to take the check, and how many positions it has.
     pub unchecked: usize,
     pub positions: usize,
@@ -41,7 +43,7 @@ pub fn forecast(run: &Run, positions: usize, jobs: usize) -> Result<Forecast> {
     let [startup, margin] = [settings.limits.startup_ms, settings.limits.margin_ms].map(seconds);
     let [time, playoff_time] = [qualifier.time_ms, playoff.time_ms]
         .map(|own| seconds(own.unwrap_or(settings.limits.time_ms)));
-    let (longest, usual) = settings.rules.longest_and_usual_game();
+    let (longest, usual) = settings.origin().longest_and_usual_game()?;
     let game = |time: f64| {
         let likely = 2.0 * LAUNCH + usual as f64 * time * TIME_USED;
         [likely, 2.0 * startup + longest as f64 * (time + margin)]
@@ -69,6 +71,7 @@ pub fn forecast(run: &Run, positions: usize, jobs: usize) -> Result<Forecast> {
         entrants: standings.rows.len(),
         played: standings.played.len(),
         games,
+        usual_plies: usual,
         unchecked,
         positions,
         jobs,

@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
-use arena::{Audience, Contestant, Limits, Played, Setup, Tracer, Unwatched, Worker};
+use arena::any::{Audience, Played, Setup};
+use arena::{Contestant, Limits, Tracer, Unwatched, Worker};
 use common::Result;
 use entrants::{Players, host_faults};
-use rules::{BySeat, Move, Record};
+use rules::BySeat;
+use rules::any::{Game, Record};
 use settings::{Schedule, Settings};
 use store::FinishedGame;
 use tournaments::Fixture;
@@ -26,21 +28,21 @@ impl GameRunner {
         worker: &mut Worker,
         fixture: &Fixture<'_>,
     ) -> Result<FinishedGame> {
-        let (opening, limits) = self.settings.terms(fixture);
-        let finished = self.play(worker, fixture, &opening, limits, &mut Unwatched)?;
+        let (start, limits) = self.settings.terms(fixture)?;
+        let finished = self.play(worker, fixture, &start, limits, &mut Unwatched)?;
         Ok(finished.expect("only a person quits a game"))
     }
 
-    /// There is no record if a person quits.
+    /// Plays on from `start`. There is no record if a person quits.
     pub fn play(
         &self,
         worker: &mut Worker,
         fixture: &Fixture<'_>,
-        opening: &[Move],
+        start: &Game,
         limits: Limits,
         audience: &mut impl Audience,
     ) -> Result<Option<FinishedGame>> {
-        let (seed, origin) = (self.settings.seed, self.settings.origin());
+        let (seed, origin) = (self.settings.seed, start.origin());
         let (id, names) = (fixture.pairing.id(), fixture.pairing.players);
         let seeds = id.seeds(seed);
         let seats = BySeat::from_fn(|seat| Contestant {
@@ -49,16 +51,17 @@ impl GameRunner {
             seed: seeds[seat],
         });
         let reuse = matches!(self.settings.schedule, Schedule::Match { reuse: true, .. });
-        let setup = Setup { origin, opening, seats, limits, reuse, tracer: self.tracer.as_ref() };
+        let tracer = self.tracer.as_ref();
+        let setup = Setup { start, seats, limits, plies: None, reuse, tracer };
         let played = host_faults::play(worker, &setup, audience)?;
-        Ok(played.map(|Played { moves, verdict, logs }| {
+        Ok(played.map(|Played { game, moves, verdict, logs, .. }| {
             let record = Record {
                 format: rules::FORMAT,
                 id,
                 stage: fixture.pairing.stage,
                 round: fixture.round,
                 pair: Some(fixture.pairing.pair),
-                rules: origin.rules,
+                rules: origin.rules.clone().with_program(None),
                 start: origin.start,
                 players: names.map(String::from),
                 versions: names.map(|name| self.players[name].0.clone()),
@@ -66,9 +69,10 @@ impl GameRunner {
                 seeds,
                 time_ms: limits.time_ms,
                 margin_ms: Some(limits.margin_ms),
-                opening: opening.len(),
+                opening: start.moves().len(),
                 moves,
-                result: verdict,
+                pictures: game.pictures().clone(),
+                result: verdict.expect("the game was played out"),
                 host: Some(HOST.clone()),
                 processor: Some(PROCESSOR.clone()),
                 logs: BySeat::default(),

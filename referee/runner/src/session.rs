@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::time::SystemTime;
 
-use arena::{Audience, Clock, Player, Tracer};
+use arena::any::Audience;
+use arena::{Clock, Player, Tracer};
 use common::{Error, Reporter, Result, text};
 use entrants::{Entrants, Entry, Workers};
-use rules::{Move, Record};
+use rules::any::{Game, Record};
 use settings::{Schedule, Settings};
 use store::{Destination, Plan, Run, RunWriter};
 use tournaments::Fixture;
@@ -34,7 +35,7 @@ impl Session {
     ) -> Result<Session> {
         let settings @ Settings { limits, confinement, .. } = &plan.manifest.settings;
         plan.manifest.check_size()?;
-        plan.entrants.check_can_play(settings.rules)?;
+        plan.entrants.check_can_play(&settings.rules)?;
         if let Destination::Resume(folder) = &destination {
             plan.entrants.check_apart_from(folder)?;
         }
@@ -77,13 +78,13 @@ impl Session {
     pub fn play_one(
         &mut self,
         fixture: &Fixture<'_>,
-        opening: &[Move],
+        start: &Game,
         audience: &mut impl Audience,
     ) -> Result<Option<Record>> {
         self.writer.note_clock(Clock::of_host())?;
         let mut worker = self.workers.for_games()?;
         let limits = self.runner.settings.limits;
-        let finished = self.runner.play(&mut worker, fixture, opening, limits, audience)?;
+        let finished = self.runner.play(&mut worker, fixture, start, limits, audience)?;
         let record = finished.map(|finished| self.writer.add_game(finished)).transpose()?;
         self.writer.sync().map(|()| record)
     }
@@ -107,6 +108,13 @@ impl Session {
             Schedule::Tournament { .. } => format!(" with --out {out} in place of --fresh"),
             _ => format!(" with --out {out}"),
         };
-        error.remedy(format!("{folder} holds {kept}; to resume, repeat the command{with}"))
+        let error =
+            error.remedy(format!("{folder} holds {kept}; to resume, repeat the command{with}"));
+        match self.run().settings().rules_version {
+            Some(_) if !error.is_interrupted() && !self.run().results().is_empty() => {
+                error.remedy("if you change the rules program, a new run must start")
+            }
+            _ => error,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bots::solver::{Bounds, Control, Outcome, Solver};
 use common::{Error, Result};
-use rules::Move;
+use rules::any::Move;
 use rules::connect::{Board, Rules};
 
 pub const DIGITS_REMEDY: &str = "write the columns from 1 with nothing between them, as in 4453";
@@ -38,10 +38,10 @@ pub fn solve(
         (true, _) => solver.keeps(board, cell, bounds.at_least.score.signum(), control),
     };
     let best_cells = board.legal().into_iter().filter(|&cell| keeps(cell) == Some(true));
-    let best: Vec<_> = best_cells.map(Move::Stone).collect();
-    let value = |cell| match best.contains(&Move::Stone(cell)) {
-        true => (Move::Stone(cell), bounds),
-        false => (Move::Stone(cell), solver.solve_move(board, cell, is_weak, control)),
+    let best: Vec<_> = best_cells.map(Move::from).collect();
+    let value = |cell| match best.contains(&Move::from(cell)) {
+        true => (Move::from(cell), bounds),
+        false => (Move::from(cell), solver.solve_move(board, cell, is_weak, control)),
     };
     let moves = all_moves.then(|| board.legal().into_iter().map(value).collect());
     let (positions, time) = (control.positions(), started.elapsed());

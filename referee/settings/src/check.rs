@@ -70,6 +70,11 @@ impl CheckOptions {
             if self.is_for_students { self.limits.for_any_host() } else { self.limits.clone() };
         harness.chain(limits.flags()).collect()
     }
+
+    /// The flags with which such a command asks for `game`.
+    pub fn game_flags(&self, game: GameOptions) -> Vec<String> {
+        if self.is_for_students { game.for_students() } else { game }.flags()
+    }
 }
 
 #[cfg(test)]

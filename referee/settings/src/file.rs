@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use common::input::{self, Strings, TomlFile};
-use common::{Error, Result};
-use entrants::{Entrants, EntrantsBuilder, Harness, class_folder, digest};
-use rules::Rules;
+use common::{Error, Reporter, Result};
+use entrants::{Entrants, EntrantsBuilder, Harness, RulesProgram, class_folder, digest};
+use rules::any::Rules;
 use tournaments::{Format, Playoff, Qualifier};
 
 use crate::check::CheckOptions;
+use crate::game::Impossible;
 use crate::sections::{Contents, Pairs};
 use crate::time::TimeLimit;
 use crate::{
@@ -95,22 +96,22 @@ impl TournamentFile {
         plies: Option<usize>,
         game: GameOptions,
         limits: LimitOptions,
+        reporter: &'static dyn Reporter,
     ) -> Result<(Settings, Option<CheckOptions>)> {
         let Contents { qualifier, playoff, .. } = &self.contents;
-        let merged = game.over(self.contents.game);
-        let origin = merged.origin().map_err(|wrong| match self.contents.game.rules() {
-            Ok(_) => wrong.error,
-            Err(_) => self.blame(wrong.keys, wrong.error),
-        })?;
-        let rules = origin.rules;
+        let time_flag = limits.time;
+        let own = self.contents.limits.clone().anchored(&self.base);
+        let limits = limits.over(own.map_err(|error| self.blame(&["limits.allow_read"], error))?);
+        let merged = self.game(game)?.load(&limits, None, reporter)?;
+        let origin = merged.origin()?;
         let opening = |own: Option<usize>, key| {
-            let checked = check_opening(origin, plies.or(own).or(merged.opening).unwrap_or(0));
+            let checked = check_opening(&origin, plies.or(own).or(merged.opening).unwrap_or(0));
             match plies {
                 Some(_) => checked,
                 None => checked.map_err(|error| self.blame(&[key, "game.opening"], error)),
             }
         };
-        let time_ms = |own: Option<TimeLimit>| own.filter(|_| limits.time.is_none()).map(|t| t.0);
+        let time_ms = |own: Option<TimeLimit>| own.filter(|_| time_flag.is_none()).map(|t| t.0);
         let pairs = |own: Option<Pairs>, usual| own.map_or(usual, |pairs| pairs.0.get().into());
 
         let usual = Qualifier::default();
@@ -138,12 +139,21 @@ impl TournamentFile {
             opening: opening(playoff.opening, "playoff.opening")?,
             time_ms: time_ms(playoff.time),
         };
-        let own = self.contents.limits.clone().anchored(&self.base);
-        let limits = limits.over(own.map_err(|error| self.blame(&["limits.allow_read"], error))?);
-        let check = self.check(rules, limits.clone().with_time(qualifier.time_ms, rules))?;
+        let game = merged.narrowed_to(&origin.rules.clone().into());
+        let check = self.check(game, limits.clone().with_time(qualifier.time_ms, &origin.rules))?;
         let (check, check_options) = check.unzip();
         let schedule = Schedule::Tournament { qualifier, playoff, check };
         Ok((Settings::new(seed, origin, limits, schedule), check_options))
+    }
+
+    /// The game that `flags` and `[game]` choose together.
+    fn game(&self, flags: GameOptions) -> Result<GameOptions> {
+        let own = self.contents.game.clone().moved(|path| self.base.join(path));
+        let merged = flags.over(own.clone());
+        let Err(Impossible { error, keys }) = merged.origin() else { return Ok(merged) };
+        let keys: Vec<_> = keys.iter().map(|key| format!("game.{key}")).collect();
+        let keys: Vec<_> = keys.iter().map(String::as_str).collect();
+        Err(if own.origin().is_ok() { error } else { self.blame(&keys, error) })
     }
 
     fn check_format(&self, qualifier: &Qualifier) -> Result<()> {
@@ -178,7 +188,7 @@ impl TournamentFile {
     /// Reads `[check]` into what the run stores, and the options that the check is made from.
     fn check(
         &self,
-        rules: Rules,
+        game: GameOptions,
         limits: LimitOptions,
     ) -> Result<Option<(CheckSettings, CheckOptions)>> {
         let Some(section) = &self.contents.check else { return Ok(None) };
@@ -191,7 +201,7 @@ impl TournamentFile {
         let text = positions.as_ref().map(|path| input::read_text(path, 4)).transpose()?;
         let hash = text.map(|text| digest(text.split_whitespace()));
         let (seed, required) = (section.seed, section.required.unwrap_or(true));
-        let game = GameOptions::of(rules.into());
+
         let options =
             CheckOptions { game, limits, seed, positions, harness: None, is_for_students: true };
         Ok(Some((CheckSettings { required, seed, positions: hash }, options)))
@@ -243,7 +253,7 @@ impl TournamentFile {
     }
 
     /// The entrants, and the submissions that cannot enter.
-    pub fn entrants(&self, harness: Harness) -> Result<Entrants> {
+    pub fn entrants(&self, harness: Harness, rules: &Rules) -> Result<Entrants> {
         let at =
             |index: usize, key: &str, error| self.blame(&[&format!("bots.{index}.{key}")], error);
         let positions = self.contents.check.as_ref().and_then(|check| check.positions.as_ref());
@@ -252,6 +262,7 @@ impl TournamentFile {
         secrets.extend(positions.and_then(|name| input::find(&self.base, name)));
         harness.check_apart_from(self.folder().iter().chain(&secrets))?;
         let mut builder = EntrantsBuilder::new(&self.base, harness);
+        RulesProgram::of(rules).inspect(|program| builder.set_aside(&program.path));
         for (index, bot) in self.contents.bots.iter().enumerate() {
             let takes_harness = bot.harness != Some(false);
             builder.enter(&bot.run, takes_harness).map_err(|error| at(index, "run", error))?;

@@ -6,8 +6,10 @@
 mod check;
 mod file;
 mod game;
+mod game_name;
 mod grades;
 mod limits;
+mod moves;
 mod run;
 mod sections;
 #[cfg(all(test, target_os = "linux"))]
@@ -16,8 +18,10 @@ mod time;
 
 pub use self::check::{CheckOptions, MatchOptions};
 pub use self::file::{FILE_NAME as TOURNAMENT_FILE, TournamentFile};
-pub use self::game::{GameOptions, Preset, check_opening, read_moves, split_moves};
+pub use self::game::GameOptions;
+pub use self::game_name::{GameName, find_program, game_option};
 pub use self::grades::{GradeOptions, Marks, Penalty};
 pub use self::limits::{LimitOptions, Memory, USUAL_MARGIN_MS};
+pub use self::moves::{check_opening, read_moves, split_moves};
 pub use self::run::{CheckSettings, Schedule, Settings, StageSettings};
 pub use self::time::{Millis, SAFE_SHARE, TimeLimit, close_call};

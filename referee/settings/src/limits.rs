@@ -8,7 +8,7 @@ use arena::Limits;
 use common::input::{self, Strings, Word};
 use common::{Error, Result};
 use entrants::sandbox::{Confinement, Mode};
-use rules::Rules;
+use rules::any::Rules;
 use rules::protocol::NO_LIMIT;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
@@ -107,7 +107,7 @@ impl LimitOptions {
     }
 
     /// Fixes the time for a move: `own` if given, else the time set here, else the game's default.
-    pub fn with_time(self, own: Option<u32>, rules: Rules) -> LimitOptions {
+    pub fn with_time(self, own: Option<u32>, rules: &Rules) -> LimitOptions {
         LimitOptions { time: Some(TimeLimit(own.unwrap_or(self.limits(rules).time_ms))), ..self }
     }
 
@@ -123,7 +123,7 @@ impl LimitOptions {
         self.memory.map_or(1 << 30, |memory| memory.0)
     }
 
-    pub fn limits(&self, rules: Rules) -> Limits {
+    pub fn limits(&self, rules: &Rules) -> Limits {
         let usual_startup_ms = if self.is_unlimited() { NO_LIMIT } else { 10_000 };
         Limits {
             time_ms: self.time.map_or(rules.default_time().as_millis() as u32, |time| time.0),

@@ -2,8 +2,10 @@
 
 use arena::Limits;
 use common::{Error, Result};
+use entrants::RulesProgram;
 use entrants::sandbox::Confinement;
-use rules::{Move, Origin, Pairing, Rules, Stage, Start};
+use rules::any::{Game, Origin, Rules};
+use rules::{Pairing, Stage, Start};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tournaments::{Duel, Fixture, Format, Playoff, Qualifier, Results, Sprt, match_fixtures};
@@ -18,6 +20,9 @@ const GAME_LIMIT: u32 = 10_000_000;
 pub struct Settings {
     pub seed: u64,
     pub rules: Rules,
+    /// The hash of the rules program's files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules_version: Option<String>,
     /// The FEN of a set position.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<Start>,
@@ -77,17 +82,23 @@ impl Settings {
     /// With no `seed`, draws one that is short enough to type and exact in any JSON reader.
     pub fn new(
         seed: Option<u64>,
-        Origin { rules, start }: Origin,
+        Origin { rules, start, .. }: Origin,
         limits: LimitOptions,
         schedule: Schedule,
     ) -> Settings {
         let seed = seed.unwrap_or_else(|| rand::random_range(0..1 << 31));
-        let confinement = limits.confinement();
-        Settings { seed, rules, start, limits: limits.limits(rules), confinement, schedule }
+        let (confinement, limits) = (limits.confinement(), limits.limits(&rules));
+        let rules_version = RulesProgram::of(&rules).map(|program| program.version.clone());
+        Settings { seed, rules, rules_version, start, limits, confinement, schedule }
     }
 
     pub fn origin(&self) -> Origin {
-        Origin { rules: self.rules, start: self.start }
+        Origin { rules: self.rules.clone(), start: self.start, seed: 0 }
+    }
+
+    /// Where one game begins, before its opening.
+    pub fn origin_of(&self, fixture: &Fixture<'_>) -> Origin {
+        self.origin().for_pair(&fixture.pairing, self.seed)
     }
 
     /// Checks that there are enough entrants for a run, and that it will not have too many games.
@@ -154,8 +165,8 @@ impl Settings {
         duel
     }
 
-    /// The opening and the limits of one game.
-    pub fn terms(&self, fixture: &Fixture<'_>) -> (Vec<Move>, Limits) {
+    /// One game after its opening, and its limits.
+    pub fn terms(&self, fixture: &Fixture<'_>) -> Result<(Game, Limits)> {
         let (plies, time_ms) = match (&self.schedule, fixture.pairing.stage) {
             (Schedule::Play { opening } | Schedule::Match { opening, .. }, _) => (*opening, None),
             (Schedule::Tournament { qualifier: stage, .. }, Stage::Qualifier) => {
@@ -165,7 +176,8 @@ impl Settings {
         };
         let time_ms = time_ms.unwrap_or(self.limits.time_ms);
         let time_ms = if fixture.lightning { (time_ms / 4).max(1) } else { time_ms };
-        let opening = self.origin().opening(plies, fixture.pairing.opening_seed(self.seed));
-        (opening, Limits { time_ms, ..self.limits })
+        let start =
+            self.origin_of(fixture).opening(plies, fixture.pairing.opening_seed(self.seed))?;
+        Ok((start, Limits { time_ms, ..self.limits }))
     }
 }

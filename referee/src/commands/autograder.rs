@@ -46,6 +46,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let Args { out, lang: languages, seed, positions, points, matches, harness, game, limits } =
         args;
     let harness = harness.find_or_none()?;
+    let game = game.load(&limits, None, &Terminal)?;
     let zip =
         Autograder { out, languages, seed, positions, points, matches, harness, game, limits };
     zip.write(&Terminal)?;

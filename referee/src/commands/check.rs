@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use common::{Error, Result};
 use entrants::Entrants;
-use runner::check::{CheckSuite, Opponents, check_one};
+use runner::check::{CheckSuite, Opponents, check_one, check_rules};
 use settings::{CheckOptions, GameOptions, LimitOptions, MatchOptions};
 
 use super::{HarnessOption, JobsOption, TraceOption};
@@ -13,8 +13,10 @@ use crate::view::{self, CheckFormat, Terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A bot: a built-in, a file, a folder or a command line
-    bot: String,
+    /// A bot: a built-in, a file, a folder or a command line. Without one, the rules program that
+    /// --game names is tested
+    #[arg(required_unless_present = "game")]
+    bot: Option<String>,
     /// The seed of the positions; one of your own makes a hidden suite
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -52,18 +54,25 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let limits = args.limits.clone().anchored(Path::new(""))?;
+    let game = args.game.clone().load(&limits, args.trace.of_rules(), &Terminal)?;
+    let seed = args.seed_file.as_deref().map_or(Ok(args.seed), read_seed)?;
+    let Some(bot) = &args.bot else {
+        let report = check_rules(&game.rules()?, seed, &Terminal)?;
+        view::print_rules_check(&report, args.format)?;
+        return Ok(ExitCode::from(u8::from(!report.passed)));
+    };
     let harness = args.harness.find_or_none()?;
     let is_for_students = args.format == CheckFormat::Gradescope;
     let options = CheckOptions {
-        game: args.game,
+        game,
         limits,
-        seed: args.seed_file.as_deref().map_or(Ok(args.seed), read_seed)?,
+        seed,
         positions: args.positions.clone(),
         harness: if is_for_students { harness.name_for_students() } else { args.harness.harness },
         is_for_students,
     };
     let opponents = Opponents::find(&args.matches, &options, &harness, &Terminal)?;
-    let found = Entrants::named(&[&args.bot], harness, &Terminal).and_then(Entrants::bots_only);
+    let found = Entrants::named(&[bot], harness, &Terminal).and_then(Entrants::bots_only);
     let entrants = match found {
         // A course platform needs a result for whatever was handed in.
         Err(error) if error.is_input() && is_for_students => Err(error),

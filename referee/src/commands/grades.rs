@@ -41,7 +41,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let run = Run::read(args.run.as_deref())?;
-    args.game.check(run.settings().rules)?;
+    args.game.check(&run.settings().rules)?;
     let tournament = run.require_tournament()?;
     let standings = run.standings(&tournament);
     check_finished(&run, &standings, args.unfinished)?;

@@ -1,6 +1,6 @@
 //! `referee import`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use common::{Result, input, text};
 use course::import::{self, Imported, Report, class_file};
@@ -42,7 +42,9 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    // A game that cannot be written down is refused before anything is imported.
     args.game.rules()?;
+    class_file::game_lines(&args.game, Path::new("."))?;
     let (given, existing) = (args.harness.find()?, input::find(&args.out, TOURNAMENT_FILE));
     let harness = match (&given, &existing) {
         (Some(given), _) => given.clone(),
@@ -59,7 +61,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let is_usable = |line: &Imported| line.is_entrant() && line.problem.is_none();
     if existing.is_none() {
         let usable = report.iter().filter(|line| is_usable(line)).count();
-        class_file::create(&path, args.game, args.time, args.require_check, usable)?;
+        let game = class_file::game_lines(&args.game, &args.out)?;
+        class_file::create(&path, &game, args.time, args.require_check, usable)?;
     } else if args.time.is_some() || args.require_check || !args.game.flags().is_empty() {
         let file = path.display();
         console::warn(&format!(

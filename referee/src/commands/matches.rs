@@ -51,16 +51,16 @@ fn hypotheses(text: &str) -> Result<Sprt, String> {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let RunOptions { seed, out, opening, harness, game, limits } = args.options;
-    let (origin, tracer) = (game.origin()?, args.trace.tracer(&limits));
+    let (tracer, limits) = (args.trace.tracer(&limits), limits.anchored(Path::new(""))?);
+    let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin()?;
     let opening = match opening {
-        Some(plies) => check_opening(origin, plies)?,
-        None if origin.rules.cells() >= 36 => 2,
-        None => 0,
+        Some(plies) => check_opening(&origin, plies)?,
+        None => origin.usual_opening()?,
     };
     let usual_games = if args.sprt.is_some() { 100_000 } else { 20 };
     let games = args.games.unwrap_or(usual_games).next_multiple_of(2);
     let schedule = Schedule::Match { games, opening, reuse: args.reuse, sprt: args.sprt };
-    let settings = Settings::new(seed, origin, limits.anchored(Path::new(""))?, schedule);
+    let settings = Settings::new(seed, origin, limits, schedule);
     let entrants =
         Entrants::named(&[&args.a, &args.b], harness.find_or_none()?, &Terminal)?.bots_only()?;
     let manifest = Manifest::new(None, settings, &entrants);

@@ -23,11 +23,10 @@ mod tournament;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use common::input::Word;
 use common::{Error, Result};
 use entrants::Harness;
-use rules::Rules;
-use settings::{GameOptions, LimitOptions, Preset};
+use rules::any::Rules;
+use settings::{GameName, GameOptions, LimitOptions};
 
 use crate::console::Format;
 use crate::view::Terminal;
@@ -42,13 +41,13 @@ Examples:
   referee play human tactical       Play a game yourself
   referee replay                    Step through the latest game";
 
-/// A referee and tournament runner for bots that play Connect-N or king-capture chess
+/// A referee and tournament runner for bots that play Connect-N, chess or a game of your own
 #[derive(clap::Parser)]
 #[command(name = "referee", version, after_help = EXAMPLES)]
 pub(crate) enum Cli {
-    /// Write a working bot to start from, or a harness for a course's own skeleton
+    /// Write a working bot to start from, a harness for a course's own skeleton, or a game's rules
     New(new::Args),
-    /// Test a bot on positions with known answers, and exit with status 1 if it fails
+    /// Test a bot on positions with known answers, or a game's rules, and exit with status 1 if it fails
     Check(check::Args),
     /// Play one game, A moving first, and show it as it goes
     Play(play::Args),
@@ -124,7 +123,7 @@ struct RunOptions {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Seeded random first moves, the same in both games of a pair
-    /// [default: 2 in a match on 36 cells or more, else 0]
+    /// [default: 2 in a match on 36 cells or more or under a rules program, else 0]
     #[arg(long, value_name = "N")]
     opening: Option<usize>,
     #[command(flatten)]
@@ -171,16 +170,17 @@ struct FormatOption {
 struct ExpectedGame {
     /// Refuse a run of another kind of game than this [default: the run's own]
     #[arg(long)]
-    game: Option<Word<Preset>>,
+    game: Option<GameName>,
 }
 
 impl ExpectedGame {
-    fn rules(&self) -> Result<Option<Rules>> {
-        Ok(self.game.map(|game| GameOptions::named(Some(game)).rules()).transpose()?)
+    fn options(&self) -> Option<GameOptions> {
+        self.game.is_some().then(|| GameOptions::named(self.game.clone()))
     }
 
-    fn check(&self, played: Rules) -> Result<()> {
-        let other = self.rules()?.filter(|&wanted| !wanted.is_same_kind(played));
+    fn check(&self, played: &Rules) -> Result<()> {
+        let wanted = self.options().map(|game| game.rules()).transpose()?;
+        let other = wanted.filter(|wanted| !wanted.is_same_kind(played));
         let Some(wanted) = other else { return Ok(()) };
         Err(Error::input(format!("these are games of {played}, and not of {wanted}"))
             .remedy("name another run, or leave out --game"))
@@ -189,7 +189,7 @@ impl ExpectedGame {
 
 #[derive(clap::Args)]
 struct TraceOption {
-    /// Show each line to and from the bots, with its time
+    /// Show each line to and from the bots and any rules program, with its time
     #[arg(long)]
     trace: bool,
 }
@@ -198,5 +198,10 @@ impl TraceOption {
     /// `--time none` is for debugging, so it also shows the bots' process ids and output.
     fn tracer(&self, limits: &LimitOptions) -> Option<arena::Tracer> {
         (self.trace || limits.is_unlimited()).then(|| crate::view::tracer(self.trace))
+    }
+
+    /// The tracer of a rules program.
+    fn of_rules(&self) -> Option<arena::Tracer> {
+        self.trace.then(|| crate::view::tracer(true))
     }
 }

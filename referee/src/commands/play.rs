@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use common::{Error, Result, text};
+use common::{Result, text};
 use entrants::Entrants;
-use rules::Game;
 use runner::Session;
-use settings::{Schedule, Settings, check_opening, read_moves};
+use settings::{Schedule, Settings, check_opening};
 use store::{Destination, Manifest, Plan, Update};
 
 use super::{RunOptions, TraceOption};
@@ -33,20 +32,18 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let RunOptions { seed, out, opening, harness, game, limits } = args.options;
-    let (origin, tracer) = (game.origin()?, args.trace.tracer(&limits));
-    let given = args.moves.map(|moves| read_moves(origin, &moves)).transpose()?;
-    let given = given.map(|game| game.moves().to_vec());
-    let opening = check_opening(origin, opening.unwrap_or(0))?;
-    let schedule = Schedule::Play { opening: given.as_ref().map_or(opening, Vec::len) };
-    let settings = Settings::new(seed, origin, limits.anchored(Path::new(""))?, schedule);
+    let (tracer, limits) = (args.trace.tracer(&limits), limits.anchored(Path::new(""))?);
+    let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin()?;
+    let schedule = Schedule::Play { opening: check_opening(&origin, opening.unwrap_or(0))? };
+    let settings = Settings::new(seed, origin, limits, schedule);
     let entrants = Entrants::named(&[&args.a, &args.b], harness.find_or_none()?, &Terminal)?;
     let has_human = entrants.has_human();
-    let manifest = Manifest::new(None, settings.clone(), &entrants);
-    let names = manifest.sides();
-    let fixture = settings.fixtures(names).next().expect("there is one game");
-    let opening = given.unwrap_or_else(|| settings.terms(&fixture).0);
-    let start =
-        Game::after(origin, opening.iter().copied()).map_err(|(_, why)| Error::host(why))?;
+    let mut manifest = Manifest::new(None, settings, &entrants);
+    let start = match &args.moves {
+        Some(moves) => manifest.start_after(moves)?,
+        None => manifest.settings.terms(&manifest.only_fixture())?.0,
+    };
+    let (names, fixture) = (manifest.sides(), manifest.only_fixture());
 
     let destination = Destination::for_two(out, names);
     let plan = Plan {
@@ -60,8 +57,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     session.prepare()?;
     let is_json = args.format.eq_ignore_ascii_case("json");
     let mut view = LiveView::new(fixture.pairing.players, has_human, is_json, session.is_traced());
-    view.begin(&settings, &start)?;
-    let Some(record) = session.play_one(&fixture, &opening, &mut view)? else {
+    view.begin(&manifest.settings, &start)?;
+    let Some(record) = session.play_one(&fixture, &start, &mut view)? else {
         console::note("The game was left unfinished, and is not recorded.");
         return Ok(());
     };

@@ -8,12 +8,14 @@ use std::time::Duration;
 use common::input::{Word, folded};
 use common::text::BOLD;
 use common::{Error, Result, did_you_mean, signals, text};
+use entrants::RulesProgram;
+use rules::any::{Reason, Record};
 use rules::text::{printable, printable_lines};
-use rules::{Reason, Record, Seat, Stage};
+use rules::{Seat, Stage};
 use runner::analysis;
 use serde::Serialize;
 use serde_json::json;
-use settings::TimeLimit;
+use settings::{LimitOptions, TimeLimit};
 use store::{ScoredRecord, Scoring, StoredGames};
 
 use super::{ExpectedGame, FormatOption};
@@ -38,7 +40,8 @@ pub(crate) struct Args {
     /// How long to analyse for
     #[arg(long, value_name = "TIME", default_value = "5s", requires = "analyse")]
     budget: TimeLimit,
-    /// Judge the records again, and exit with status 1 if one is wrong
+    /// Judge the records again, and exit with status 1 if one is wrong; a rules program judges the
+    /// moves only if --game names it
     #[arg(long, conflicts_with_all = ["ply", "logs", "analyse"])]
     verify: bool,
     #[command(flatten)]
@@ -72,12 +75,12 @@ impl Filter {
     }
 
     fn passes(&self, record: &Record) -> bool {
-        let reason = record.result.ending().reason;
+        let ending = record.result.any_ending();
         let plays = |bot: &String| record.players.0.iter().any(|name| folded(name) == folded(bot));
         self.bot.iter().all(plays)
             && self.stage.is_none_or(|stage| stage.0 == record.stage)
-            && self.reason.is_none_or(|wanted| wanted.0 == reason)
-            && (!self.forfeits || reason.is_forfeit())
+            && self.reason.is_none_or(|wanted| wanted.0 == ending.reason)
+            && (!self.forfeits || ending.scored().reason.is_forfeit())
     }
 
     fn check_names(&self, known: &[&str]) -> Result<()> {
@@ -180,10 +183,10 @@ fn show(stored: &StoredGames, record: &Record, scoring: Scoring, args: &Args) ->
     }
     let is_interactive = io::stdin().is_terminal() && console::terminal_size().is_some();
     if is_interactive && !args.logs && !args.analyse {
-        view::step_through(record, ply, &signals::stop_on_interrupt()?)?;
+        view::step_through(record, &game, ply, &signals::stop_on_interrupt()?)?;
         return console::print(&view::scoring_text(record, scoring));
     }
-    game.rewind(ply);
+    game = game.rewound(ply)?;
     console::print(&(view::game_text(record, &game) + &view::scoring_text(record, scoring)))?;
     if let Some(analysis) = &analysis {
         console::print(&view::analysis_text(record, &game, analysis))?;
@@ -222,9 +225,18 @@ fn list(stored: &StoredGames, args: &Args) -> Result<()> {
 }
 
 fn verify(stored: &StoredGames, args: &Args) -> Result<ExitCode> {
-    let mut faults = Vec::new();
-    let games = selected(stored, args, |place, record, _| {
-        let fault = stored.verify(&record).err();
+    let game = args.game.options().unwrap_or_default();
+    let rules = game.load(&LimitOptions::default(), None, &view::Terminal)?.rules()?;
+    let versions = RulesProgram::of(&rules).zip(stored.rules_version());
+    if versions.is_some_and(|(program, played)| program.version != played) {
+        console::warn("the files of the rules program have changed since these games were played");
+    }
+    let (mut faults, mut unjudged) = (Vec::new(), 0);
+    let games = selected(stored, args, |place, mut record, _| {
+        let program = rules.program().filter(|_| rules.is_same_kind(&record.rules));
+        record.rules = record.rules.with_program(program.cloned());
+        unjudged += usize::from(record.rules.lacks_program());
+        let fault = record.verify_by_program()?.and_then(|()| stored.verify_belongs(&record)).err();
         faults.extend(fault.map(|fault| (place.to_owned(), record.id, fault)));
         Ok(())
     })?;
@@ -239,6 +251,12 @@ fn verify(stored: &StoredGames, args: &Args) -> Result<ExitCode> {
         }
         let games = text::count(games, "game");
         console::print(&format!("{games} judged again, {} wrong.\n", faults.len()))?;
+    }
+    if unjudged > 0 {
+        console::warn(&format!(
+            "the moves of {} were taken on trust; to judge them, name the rules program with --game PATH",
+            text::count(unjudged, "game")
+        ));
     }
     Ok(ExitCode::from(u8::from(!faults.is_empty())))
 }

@@ -49,6 +49,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     };
     let stored = StoredGames::open(Some(&run))?;
     args.game.check(stored.rules())?;
+    if budget.is_some() {
+        runner::analysis::check_offered(stored.rules())?;
+    }
     let page = match (stored, &args.id) {
         (StoredGames::Run(folder, _), None) => write_site(folder, args, budget)?,
         (stored, id) => {

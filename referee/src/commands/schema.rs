@@ -2,8 +2,9 @@
 
 use common::Result;
 use entrants::{BotFile, HarnessFile};
-use rules::Record;
-use rules::schema::{Answer, Message};
+use rules::any::Record;
+use rules::any::schema::Message;
+use rules::schema::Answer;
 use schemars::schema_for;
 use settings::TournamentFile;
 use store::{Manifest, ScoredRecord};

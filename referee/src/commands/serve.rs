@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use common::{Error, Result, signals};
 use entrants::Workers;
-use settings::LimitOptions;
+use rules::any::Game;
+use settings::{LimitOptions, game_option};
 use store::{Destination, GameIndex, RunWatch};
 use web::{Follower, Lobby, Privacy, Server};
 
@@ -17,7 +18,11 @@ use crate::view::Terminal;
 
 const USUAL_PORT: u16 = 8000;
 
+const GAME_HELP: &str =
+    "The game that the play page opens on, or a rules program to offer there [default: the run's]";
+
 #[derive(clap::Args)]
+#[command(mut_arg("game", |flag| flag.help(GAME_HELP)))]
 pub(crate) struct Args {
     /// The run to follow, which need not have started [default: the latest under runs/]
     run: Option<PathBuf>,
@@ -45,6 +50,9 @@ pub(crate) struct Args {
     privacy: PrivacyOptions,
     #[command(flatten)]
     game: ExpectedGame,
+    /// An option for that rules program, such as size=6 [default: those of the run]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = game_option, requires = "game")]
+    option: Vec<(String, serde_json::Value)>,
     #[command(flatten)]
     limits: LimitOptions,
 }
@@ -68,13 +76,28 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let index = folder.clone().map(GameIndex::read).transpose()?;
     let privacy = args.privacy.level(index.as_ref().map_or(&[], |index| index.run.entries()))?;
-    let played = index.as_ref().map(|index| index.run.settings().rules);
-    if let Some(played) = played.filter(|_| args.run.is_some()) {
+    let played = index.as_ref().map(|index| index.run.settings().rules.clone());
+    if let Some(played) = played.as_ref().filter(|_| args.run.is_some()) {
         args.game.check(played)?;
     }
-    let featured = args.game.rules()?.or(played);
+    let game = args.game.options().map(|game| game.with_options(args.option.clone()));
+    game.as_ref().map(|game| game.rules()).transpose()?;
     let (stop, lobby) = if may_play {
         let limits = args.limits.anchored(Path::new(""))?;
+        let loaded =
+            game.map(|game| game.load(&limits, None, &Terminal)?.rules().map_err(Error::from));
+        let featured = match (loaded.transpose()?, played) {
+            (Some(named), Some(played))
+                if named.program().is_some()
+                    && named.is_same_kind(&played)
+                    && args.option.is_empty() =>
+            {
+                Some(played.with_program(named.program().cloned()))
+            }
+            (named, played) => named.or(played),
+        };
+        // A program that cannot set up a game is reported now, and not to the first player.
+        featured.clone().filter(|rules| !rules.lacks_program()).map(Game::new).transpose()?;
         let workers = Workers::new(None, limits.memory_bytes(), &limits.confinement(), &Terminal)?;
         let private = folder.as_ref().and_then(|folder| folder.path().canonicalize().ok());
         let out = args.out.unwrap_or_else(Destination::of_browser);

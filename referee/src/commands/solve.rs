@@ -73,12 +73,17 @@ pub(super) fn run(args: &Args) -> Result<()> {
             return Err(Error::input("--fen is for chess, which has no solver")
                 .remedy("give a position of Connect-N with --moves"));
         }
-        let options = if args.batch { args.game.or_connect4() } else { args.game };
-        let game = read_moves(options.origin()?, &args.moves)?;
-        let board = game.position().connect().ok_or_else(|| {
-            Error::input(format!("there is no solver for {}", game.rules()))
-                .remedy("for good moves, give the same flags to `referee play reference reference`")
-        })?;
+        let options = if args.batch { args.game.clone().or_connect4() } else { args.game.clone() };
+        let origin = options.origin()?;
+        if !bots::any::has_solver(&origin.rules) {
+            let error = Error::input(format!("there is no solver for {}", origin.rules));
+            return Err(error.remedy(match bots::any::has_reference(&origin.rules) {
+                true => "for good moves, give the same flags to `referee play reference reference`",
+                false => "only Connect-N has one",
+            }));
+        }
+        let game = read_moves(origin, &args.moves)?;
+        let board = bots::any::solver_board(&game).expect("the game has a solver");
         if args.batch {
             return batch(args, board.rules());
         }

@@ -23,7 +23,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let run = Run::read(args.run.as_deref())?;
-    args.game.check(run.settings().rules)?;
+    args.game.check(&run.settings().rules)?;
     match &args.explain {
         Some(name) => view::print_explanation(&run, name, args.format.format),
         None => view::print_run(&run, args.format.format),

@@ -58,11 +58,13 @@ pub(super) fn run(args: Args) -> Result<()> {
     let seed = seed.or(file.seed());
     let harness = harness.find()?.map_or_else(|| file.harness(), Ok)?;
     let (mut settings, check) =
-        file.resolve(seed, opening, game, limits.anchored(Path::new(""))?)?;
+        file.resolve(seed, opening, game, limits.anchored(Path::new(""))?, &Terminal)?;
     let check = check.map(|check| CheckOptions { harness: harness.name_for_students(), ..check });
     let suite = check.as_ref().map(CheckSuite::new).transpose()?;
-    let mut entrants =
-        file.entrants(harness)?.bots_only().map_err(|error| file.blame(&[], error))?;
+    let mut entrants = file
+        .entrants(harness, &settings.rules)?
+        .bots_only()
+        .map_err(|error| file.blame(&[], error))?;
     check_entrants(&entrants, &path)?;
     file.resolve_gauntlet(&mut settings, &mut entrants)?;
     let staff_pairs = file.staff_pairs(&settings, &entrants)?;

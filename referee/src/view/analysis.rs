@@ -2,14 +2,14 @@
 
 use bots::{Analysis, Mark};
 use common::text::BOLD;
-use rules::{Game, Record};
+use rules::any::{Game, Record};
 use runner::analysis::{finding, reach, sentence};
 
 use super::game::recorded_player;
 
 /// The line about one mistake.
 fn mark_line(record: &Record, game: &Game, mark: &Mark) -> String {
-    let mover = recorded_player(record, record.seat_of(mark.number - 1));
+    let mover = recorded_player(record, record.moves[mark.number - 1].seat);
     let certainty = if mark.is_proven { "proven" } else { "the reference's opinion" };
     format!("{mover}: {} ({certainty})\n", sentence(game, mark))
 }

@@ -6,7 +6,8 @@ use common::Result;
 use common::input::folded;
 use common::text::{Document, Table};
 use entrants::{Entry, Skipped};
-use rules::{Ending, Record, Seat};
+use rules::any::Record;
+use rules::{Ending, Seat};
 use serde_json::{Value, json};
 use store::{Explainer, GameIndex, Run, matches_of};
 use tournaments::{Fixture, Standings};
@@ -40,7 +41,7 @@ impl Game {
     }
 
     fn reason(&self) -> String {
-        let played = self.record.result.ending().reason;
+        let played = self.record.result.any_ending().reason;
         if self.is_ruled { format!("ruling (was {played})") } else { played.to_string() }
     }
 }
@@ -82,7 +83,7 @@ pub(crate) fn print_explanation(run: &Run, name: &str, format: Format) -> Result
     let mut table =
         Table::new(["Id", "Stage", ">Round", "Moving", "Opponent", "Result", "Reason", ">Moves"]);
     for game @ Game { record, seat, .. } in &games {
-        let moving = if *seat == record.seat_of(0) { "first" } else { "second" };
+        let moving = if *seat == record.origin().first_seat() { "first" } else { "second" };
         table.push([
             record.id.to_string(),
             record.stage.to_string(),

@@ -13,7 +13,7 @@ use crate::console::{self, Format};
 
 pub(crate) fn print_forecast(run: &Run, forecast: &Forecast, format: Format) -> Result<()> {
     let &Forecast { games, unchecked, positions, jobs, likely, worst, .. } = forecast;
-    let (settings, usual) = (run.settings(), run.settings().rules.longest_and_usual_game().1);
+    let (settings, usual) = (run.settings(), forecast.usual_plies);
     let human =
         |seconds: f64| HumanDuration(Duration::from_secs_f64(seconds.min(1e15))).to_string();
     let suggestion = forecast.as_swiss.map(|(games, seconds)| {

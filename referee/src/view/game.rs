@@ -3,25 +3,26 @@
 use common::text;
 use common::text::board::mark_of;
 use common::text::{BOLD, DIM, Table};
+use rules::any::{Game, Origin, Ply, Record, Rules};
 use rules::text::{excerpt, printable, printable_lines};
-use rules::{BySeat, Game, Origin, Ply, Record, Rules, Seat};
+use rules::{BySeat, Seat};
 use settings::Millis;
 use store::Scoring;
 
 use crate::console;
 
 /// A player's mark and name, as in "X ada". The mark has the seat's colour.
-pub(super) fn player(rules: Rules, players: BySeat<&str>, seat: Seat) -> String {
+pub(super) fn player(rules: &Rules, players: BySeat<&str>, seat: Seat) -> String {
     let (style, side) = mark_of(rules, seat);
     format!("{style}{side}{style:#} {}", printable(players[seat]))
 }
 
 pub(super) fn recorded_player(record: &Record, seat: Seat) -> String {
-    player(record.rules, names(record), seat)
+    player(&record.rules, names(record), seat)
 }
 
-pub(super) fn heading(players: BySeat<&str>, origin: Origin, time_ms: u32) -> String {
-    let [first, second] = Seat::BOTH.map(|seat| player(origin.rules, players, seat));
+pub(super) fn heading(players: BySeat<&str>, origin: &Origin, time_ms: u32) -> String {
+    let [first, second] = Seat::BOTH.map(|seat| player(&origin.rules, players, seat));
     let start = origin.start.map_or(String::new(), |start| format!("From {start}\n"));
     format!("{first} against {second}: {}, {} a move\n{start}", origin.rules, Millis(time_ms))
 }
@@ -33,7 +34,7 @@ fn names(record: &Record) -> BySeat<&str> {
 pub(super) fn record_heading(record: &Record) -> String {
     let (id, stage) = (printable(record.id.as_str()), record.stage);
     let title = format!("{BOLD}Game {id}{BOLD:#} ({stage}, round {})\n", record.round);
-    title + &heading(names(record), record.origin(), record.time_ms)
+    title + &heading(names(record), &record.origin(), record.time_ms)
 }
 
 /// The line for move `number`, counted from 1.
@@ -47,7 +48,7 @@ pub(super) fn move_line(
     let mut notes: Vec<_> = ply.ms.iter().map(|ms| format!("{ms:.1} ms")).collect();
     notes.extend(is_given.then(|| "opening".into()));
     notes.extend(ply.info.iter().map(|info| excerpt(info.get())));
-    let mut line = format!("{number:>3}. {mover} plays {}", game.notation(ply.played));
+    let mut line = format!("{number:>3}. {mover} plays {}", game.notation(&ply.played));
     if !notes.is_empty() {
         line += &format!("  {DIM}{}{DIM:#}", notes.join("  "));
     }
@@ -55,16 +56,16 @@ pub(super) fn move_line(
 }
 
 pub(super) fn recorded_move(record: &Record, game: &Game, index: usize) -> String {
-    let mover = recorded_player(record, record.seat_of(index));
+    let mover = recorded_player(record, record.moves[index].seat);
     move_line(game, index + 1, &mover, &record.moves[index], index < record.opening)
 }
 
 /// Who won and why, with the evidence of any forfeit.
 pub(super) fn result_text(record: &Record) -> String {
-    let ending = record.result.ending();
+    let ending = record.result.any_ending();
     let moves = text::count(record.moves.len(), "move");
     let (winner, reason) = (ending.winner.map(|seat| recorded_player(record, seat)), ending.reason);
-    let headline = match (winner, reason.on_the_board()) {
+    let headline = match (winner, reason.on_the_board(ending.winner.is_some())) {
         (Some(winner), Some(how)) => format!("{winner} wins {how} after {moves}."),
         (Some(winner), None) => format!("{winner} wins by forfeit ({reason})."),
         (None, Some(why)) => format!("Draw: {why} after {moves}."),
@@ -99,7 +100,7 @@ pub(crate) fn list_table() -> Table {
 }
 
 pub(crate) fn list_row(record: &Record, scoring: Scoring) -> [String; 9] {
-    let ending = record.result.ending();
+    let ending = record.result.any_ending();
     let [first, second] = record.players.0.clone();
     let note = match (scoring, scoring.ruled_result(&record.players)) {
         (Scoring::Uncounted, _) => "does not count".into(),

@@ -2,11 +2,11 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use arena::{Audience, Choice};
+use arena::any::{Audience, Choice};
 use common::Result;
+use rules::BySeat;
+use rules::any::{Game, Move, Ply, Record};
 use rules::text::printable;
-use rules::{BySeat, Game, Ply, Record};
-use runner::check::listed;
 use settings::Settings;
 use tokio::sync::mpsc;
 
@@ -56,7 +56,7 @@ impl<'a> LiveView<'a> {
     pub(crate) fn begin(&mut self, settings: &Settings, start: &Game) -> Result<()> {
         let mut text = heading(self.players, start.origin(), settings.limits.time_ms);
         if !start.moves().is_empty() {
-            text += &format!("Opening: {}\n", listed(start, start.moves()));
+            text += &format!("Opening: {}\n", start.listed(start.moves()));
         }
         self.show(&text)
     }
@@ -87,7 +87,7 @@ impl<'a> LiveView<'a> {
 
 impl Audience for LiveView<'_> {
     fn moved(&mut self, game: &Game, ply: &Ply) {
-        let mover = player(game.rules(), self.players, game.mover().other());
+        let mover = player(game.rules(), self.players, ply.seat);
         self.tell(&move_line(game, game.moves().len(), &mover, ply, false));
         let can_redraw =
             self.screen == Screen::Output && self.keyboard.is_none() && !self.is_traced;
@@ -108,23 +108,26 @@ impl Audience for LiveView<'_> {
     }
 
     async fn choose(&mut self, game: &Game) -> Choice {
-        self.tell(&format!("\n{}\n", console::board(game)));
+        let menu = game.menu();
+        self.tell(&format!("\n{}\n{}", console::board(game), menu_text(game, &menu)));
+        let hint = if menu.is_empty() { game.typing_hint() } else { "a move's number".into() };
         loop {
             let mover = player(game.rules(), self.players, game.mover());
-            self.tell(&format!("{mover}, type {}, undo or quit: ", game.typing_hint()));
+            self.tell(&format!("{mover}, type {hint}, undo or quit: "));
             let Some(keyboard) = &mut self.keyboard else { return Choice::Quit };
             let line = keyboard.recv().await;
             if line.is_none() || !io::stdin().is_terminal() {
                 self.tell(&format!("{}\n", printable(line.as_deref().unwrap_or_default())));
             }
-            match line.as_deref().unwrap_or("quit").to_lowercase().as_str() {
+            let typed = line.as_deref().unwrap_or("quit");
+            match typed.to_lowercase().as_str() {
                 "" => {}
                 "q" | "quit" | "exit" => return Choice::Quit,
                 "u" | "undo" => match self.undo_points.pop() {
                     Some(plies) => return Choice::Rewind(plies),
                     None => self.tell("There is no move to take back.\n"),
                 },
-                typed => match game.read_typed(typed) {
+                _ => match read_choice(game, &menu, typed) {
                     Ok(played) => {
                         self.undo_points.push(game.moves().len());
                         return Choice::Play(played);
@@ -133,6 +136,29 @@ impl Audience for LiveView<'_> {
                 },
             }
         }
+    }
+}
+
+/// The moves of a menu with their numbers, in columns that fit 80 characters.
+fn menu_text(game: &Game, menu: &[Move]) -> String {
+    let entry = |(number, played)| format!("[{number}] {}", game.notation(played));
+    let entries: Vec<_> = (1..).zip(menu).map(entry).collect();
+    let width = entries.iter().map(|entry| entry.chars().count() + 2).max().unwrap_or(1);
+    let line = |entries: &[String]| {
+        let line: String = entries.iter().map(|entry| format!("{entry:width$}")).collect();
+        format!("{}\n", line.trim_end())
+    };
+    entries.chunks((80 / width).max(1)).map(line).collect()
+}
+
+/// Where there is a menu, a number alone is always one of its numbers.
+fn read_choice(game: &Game, menu: &[Move], typed: &str) -> Result<Move, String> {
+    match typed.trim_matches(['[', ']']).parse::<usize>() {
+        Ok(number) if !menu.is_empty() => {
+            let chosen = number.checked_sub(1).and_then(|index| menu.get(index)).cloned();
+            chosen.ok_or_else(|| format!("the moves are numbered from 1 to {}", menu.len()))
+        }
+        _ => game.read_typed(typed).map_err(|why| why.to_string()),
     }
 }
 

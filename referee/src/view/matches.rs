@@ -67,9 +67,9 @@ pub(super) fn print(run: &Run, format: Format) -> Result<()> {
 
     let mut document = run_document(run, a.played as usize, duel.remaining);
     document.table(tally_table("Name", [0, 1].map(|side| (names[side].into(), &duel.sides[side]))));
-    let by_colour = [(0, "first"), (1, "second")].map(|(index, when)| {
-        (format!("{} moving {when}", names[0]), &duel.by_seat[settings.origin().seat_of(index)])
-    });
+    let first = settings.origin().first_seat();
+    let by_colour = [(first, "first"), (first.other(), "second")]
+        .map(|(seat, when)| (format!("{} moving {when}", names[0]), &duel.by_seat[seat]));
     document.table(tally_table("By colour", by_colour));
     let forfeits = sides.iter().map(|(name, tally)| (*name, &tally.forfeit_reasons));
     add_forfeits(run, &mut document, forfeits);

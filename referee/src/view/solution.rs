@@ -4,9 +4,8 @@ use bots::solver::{Bounds, Outcome, Value};
 use common::text::board::side_of;
 use common::text::{Document, Table};
 use common::{Result, text};
-use rules::{Game, Move};
+use rules::any::{Game, Move};
 use runner::analysis::noun;
-use runner::check::listed;
 use runner::solve::Solution;
 use serde_json::json;
 
@@ -28,7 +27,7 @@ pub(crate) fn print_solution(game: &Game, solution: &Solution, format: Format) -
         fields["timed_out"] = json!(timed_out);
         fields["positions"] = json!(positions);
         fields["seconds"] = json!(time.as_secs_f64());
-        let valued = |&(played, bounds): &(Move, Bounds)| {
+        let valued = |&(ref played, bounds): &(Move, Bounds)| {
             let mut fields = json_fields(solution, bounds);
             fields["move"] = json!(played);
             fields
@@ -44,18 +43,18 @@ pub(crate) fn print_solution(game: &Game, solution: &Solution, format: Format) -
     let mut text = format!("For {side}, who is to move, the value is {value}.");
     if !best.is_empty() {
         let label = if *timed_out { "Proved best so far" } else { "Best" };
-        text += &format!("\n{label}: {}", listed(game, best));
+        text += &format!("\n{label}: {}", game.listed(best));
     }
     if *timed_out {
         text += "\nThe search stopped at --timeout.";
     }
     let mut document = Document::default();
     document.text(&text);
-    let of_best = || best.iter().map(|&played| (played, *bounds)).collect();
+    let of_best = || best.iter().map(|played| (played.clone(), *bounds)).collect();
     if let Some(moves) = moves.clone().or_else(|| (format == Format::Csv).then(of_best)) {
         let mut table = Table::new(["Move", "Value"]);
         for (played, bounds) in moves {
-            table.push([game.notation(played), words(solution, bounds)]);
+            table.push([game.notation(&played), words(solution, bounds)]);
         }
         document.table(table);
     }

@@ -9,20 +9,20 @@ use common::{Error, Result};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
-use rules::{Game, Record};
+use rules::any::{Game, Record};
 
 use super::game::{record_heading, recorded_move, result_text};
 use crate::console;
 
 const KEYS: &str = "←/→ step   ↑/↓ ten moves   Home/End   q quit";
 
-/// Shows a game of legal moves, starting after `ply` of them, until the user leaves.
-pub(crate) fn step_through(record: &Record, mut ply: usize, stop: &Stop) -> Result<()> {
+/// Shows a record, which replays to `end`, starting after `ply` moves, until the user leaves.
+pub(crate) fn step_through(record: &Record, end: &Game, mut ply: usize, stop: &Stop) -> Result<()> {
     let broken = |error| Error::host(format!("cannot use the terminal: {error}"));
     let screen = FullScreen::enter().map_err(broken)?;
     let last = record.moves.len();
     loop {
-        screen.show(&frame(record, ply)).map_err(broken)?;
+        screen.show(&frame(record, &end.rewound(ply)?)).map_err(broken)?;
         while !event::poll(Duration::from_millis(200)).map_err(broken)? {
             if stop.is_raised() {
                 return Err(Error::interrupted());
@@ -51,14 +51,11 @@ pub(crate) fn step_through(record: &Record, mut ply: usize, stop: &Stop) -> Resu
     console::print(&(record_heading(record) + &result_text(record)))
 }
 
-fn frame(record: &Record, ply: usize) -> String {
-    let moves = record.moves[..ply].iter().map(|ply| ply.played);
-    let game = Game::after(record.origin(), moves).expect("the record was replayed before");
-    let last = record.moves.len();
-    let played =
-        ply.checked_sub(1).map_or("\n".into(), |index| recorded_move(record, &game, index));
+fn frame(record: &Record, game: &Game) -> String {
+    let (ply, last) = (game.moves().len(), record.moves.len());
+    let played = ply.checked_sub(1).map_or("\n".into(), |index| recorded_move(record, game, index));
     let result = if ply == last { result_text(record) } else { String::new() };
-    let text = format!("{}\n{}\n{played}{result}", record_heading(record), console::board(&game));
+    let text = format!("{}\n{}\n{played}{result}", record_heading(record), console::board(game));
 
     // The line of keys and the board come first where the terminal is small.
     let (width, height) = console::terminal_size().unwrap_or((usize::MAX, usize::MAX));

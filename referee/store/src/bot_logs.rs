@@ -5,7 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use common::{Error, Result, input};
-use rules::{LogSpan, Record, Seat};
+use rules::any::Record;
+use rules::{LogSpan, Seat};
 
 use crate::RunFolder;
 use crate::folder::file_stem;

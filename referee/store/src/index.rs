@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use common::{Error, Result};
-use rules::{BySeat, GameId, Reason, Record, Seat};
+use rules::any::{Ply, Reason, Record};
+use rules::{BySeat, GameId, Seat};
 
 use crate::bot_logs::read_bot_log;
 use crate::log::{LogLine, LogReader, Position};
@@ -93,14 +94,13 @@ impl IndexedGame {
     fn of(record: &Record, position: Position) -> IndexedGame {
         let mut bands = BySeat([[0; TIME_BANDS]; 2]);
         let mut slowest_ms = BySeat([0.0_f32; 2]);
-        for (index, ply) in record.moves.iter().enumerate() {
-            let Some(ms) = ply.ms else { continue };
-            let seat = record.seat_of(index);
+        for &Ply { seat, ms, .. } in &record.moves {
+            let Some(ms) = ms else { continue };
             let band = (10.0 * ms / f64::from(record.time_ms)) as usize;
             bands[seat][band.min(TIME_BANDS - 1)] += 1;
             slowest_ms[seat] = slowest_ms[seat].max(ms as f32);
         }
-        let reason = record.result.ending().reason;
+        let reason = record.result.any_ending().reason;
         IndexedGame {
             position,
             reason,

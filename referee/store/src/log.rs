@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use common::{Error, Result, input};
-use rules::{FORMAT, Record};
+use rules::FORMAT;
+use rules::any::Record;
 use serde::Deserialize;
 
 use crate::{Note, RunFolder};

@@ -7,10 +7,12 @@ use arena::{Clock, Tier};
 use common::{Error, Result, input, text};
 use entrants::{Entrants, Entry, HarnessEntry, Skipped, tidy};
 use rules::BySeat;
+use rules::any::Game;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use settings::Settings;
+use settings::{Schedule, Settings, read_moves};
+use tournaments::Fixture;
 
 use crate::log::check_format;
 use crate::{Aliases, RunFolder};
@@ -118,6 +120,18 @@ impl Manifest {
         [0, 1].map(|side| self.entrants[side].name.as_str())
     }
 
+    /// The one game of a run of `play`.
+    pub fn only_fixture(&self) -> Fixture<'_> {
+        self.settings.fixtures(self.sides()).next().expect("there is one game")
+    }
+
+    /// Makes `moves`, as a person types them, the opening of a run of `play`, and returns its game.
+    pub fn start_after(&mut self, moves: &str) -> Result<Game> {
+        let start = read_moves(self.settings.origin_of(&self.only_fixture()), moves)?;
+        self.settings.schedule = Schedule::Play { opening: start.moves().len() };
+        Ok(start)
+    }
+
     pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
         self.entrants.iter().find(|entry| entry.name == name)
     }
@@ -184,7 +198,10 @@ impl Manifest {
         let describe = |key: &String| {
             let [before, now] =
                 [&before, &now].map(|flat| flat.get(key).map_or("not set", String::as_str));
-            format!("{key} was {before}, and is now {now}")
+            match key.as_str() {
+                "rules_version" => "the files of the rules program have changed".into(),
+                _ => format!("{key} was {before}, and is now {now}"),
+            }
         };
         changed_keys(&before, &now).map(describe).collect()
     }

@@ -1,7 +1,8 @@
 //! From what an organiser asks for to a decision that fits the run.
 
 use common::{Error, Reporter, Result, input, text};
-use rules::{BySeat, Record, Seat};
+use rules::any::Record;
+use rules::{BySeat, Seat};
 
 use crate::notes::RuledGame;
 use crate::run::Exclusion;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use common::{Error, Result, input};
 use entrants::{Entry, digest};
-use rules::Record;
+use rules::any::Record;
 use settings::{Schedule, Settings, TOURNAMENT_FILE};
 use tournaments::{Results, Round, Standings, Tournament};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use common::{Error, Result, input};
-use rules::Record;
+use rules::any::Record;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
@@ -41,7 +41,8 @@ fn record(value: Value) -> Result<Option<Record>> {
     record.map(Some).map_err(|why| Error::input(format!("not a game record: {why}")).remedy(REMEDY))
 }
 
-/// `value` with the format's keys and keywords in lower case. What bots wrote is left alone.
+/// `value` with the format's keys and keywords in lower case. What bots and rules programs
+/// wrote is left alone.
 fn lowered(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(lowered).collect(),
@@ -52,7 +53,7 @@ fn lowered(value: Value) -> Value {
                     ("type" | "id" | "stage" | "game" | "reason", Value::String(word)) => {
                         word.trim().to_lowercase().into()
                     }
-                    ("info", info) => info,
+                    ("info" | "move" | "options", own) => own,
                     (_, other) => lowered(other),
                 };
                 (key, value)

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use rules::{BySeat, Ending, GameId, Reason, Record, Seat, Stage};
+use rules::any::Record;
+use rules::{BySeat, Ending, GameId, Reason, Seat, Stage};
 use schemars::JsonSchema;
 use serde::Serialize;
 use tournaments::{Standings, Tally, Tournament};

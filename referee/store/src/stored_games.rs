@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use common::{Error, Result, input, text};
-use rules::{Record, Seat};
+use rules::Seat;
+use rules::any::{Record, Rules};
+use settings::Settings;
 
 use crate::bot_logs::read_bot_log;
 use crate::saved::read_saved;
@@ -34,10 +36,10 @@ impl StoredGames {
     }
 
     /// The rules of the run, or of the first record.
-    pub fn rules(&self) -> rules::Rules {
+    pub fn rules(&self) -> &Rules {
         match self {
-            StoredGames::Run(_, manifest) => manifest.settings.rules,
-            StoredGames::Saved(_, records) => records[0].rules,
+            StoredGames::Run(_, manifest) => &manifest.settings.rules,
+            StoredGames::Saved(_, records) => &records[0].rules,
         }
     }
 
@@ -96,11 +98,19 @@ impl StoredGames {
         })
     }
 
-    /// Judges a record again, and checks that it belongs to its run.
-    pub fn verify(&self, record: &Record) -> Result<(), String> {
-        record.verify()?;
+    /// The hash of the files of the run's rules program.
+    pub fn rules_version(&self) -> Option<&str> {
+        let StoredGames::Run(_, manifest) = self else { return None };
+        manifest.settings.rules_version.as_deref()
+    }
+
+    /// Checks that a record belongs to its run.
+    pub fn verify_belongs(&self, record: &Record) -> Result<(), String> {
         let StoredGames::Run(_, manifest) = self else { return Ok(()) };
-        if (record.origin(), record.seed) != (manifest.settings.origin(), manifest.settings.seed) {
+        let Settings { rules, seed, .. } = &manifest.settings;
+        if (&record.rules, record.start, record.seed)
+            != (rules, manifest.settings.origin().start, *seed)
+        {
             return Err("its rules, start or seed are not the run's".into());
         }
         for (name, version) in record.players.0.iter().zip(&record.versions.0) {

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use rules::{Ending, GameId, Pairing, Reason, Record, Seat};
+use rules::any::Record;
+use rules::{Ending, GameId, Reason, Seat};
 use settings::SAFE_SHARE;
 use tournaments::{Fixture, Results, Score};
 
@@ -52,10 +53,10 @@ impl LogSummary {
         {
             self.processors.insert(processor.clone(), record.host.clone().unwrap_or_default());
         }
-        for (index, ply) in record.moves.iter().enumerate() {
+        for ply in &record.moves {
             let share = ply.ms.unwrap_or(0.0) / f64::from(record.time_ms);
             if share > SAFE_SHARE {
-                let name = record.players[record.seat_of(index)].clone();
+                let name = record.players[ply.seat].clone();
                 let most = self.close_calls.entry(name).or_default();
                 *most = share.max(*most);
             }
@@ -149,8 +150,7 @@ impl LogSummary {
 
     /// Whether a record's game has a result, though that may not count at present.
     pub(crate) fn has_result(&self, record: &Record) -> bool {
-        let players = record.players.each_ref().map(String::as_str);
-        let pairing = Pairing { stage: record.stage, players, pair: record.pair.unwrap_or(1) };
+        let pairing = record.pairing();
         self.results.get(&Fixture { pairing, round: record.round, lightning: false }).is_some()
     }
 

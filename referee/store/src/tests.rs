@@ -1,9 +1,8 @@
 //! Reading and resuming a run whose log or settings have changed.
 
 use std::fs;
-use std::ops::Range;
 
-use common::{Progress, Reporter, Result};
+use common::{Result, Silent};
 use rules::BySeat;
 use tempfile::TempDir;
 
@@ -11,19 +10,6 @@ use crate::{Destination, FinishedGame, Manifest, Plan, Run, RunWriter, Update};
 
 const MANIFEST: &str = include_str!("../../../tests/released/0.1.0/runs/swiss/run.json");
 const LOG: &str = include_str!("../../../tests/released/0.1.0/runs/swiss/games.jsonl");
-
-struct Silent;
-
-impl Reporter for Silent {
-    fn note(&self, _: &str) {}
-    fn warn(&self, _: &str) {}
-    fn progress(&self, _: &str, _: &'static str, _: Range<usize>) -> Box<dyn Progress> {
-        unreachable!("the store shows no progress")
-    }
-    fn open_ended(&self, _: &'static str, _: usize) -> Box<dyn Progress> {
-        unreachable!("the store shows no progress")
-    }
-}
 
 fn run_with(log: &str) -> TempDir {
     let dir = TempDir::new().unwrap();

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use arena::Tier;
 use common::{Error, Result, files, input};
-use rules::{BySeat, Game, Ply};
+use rules::BySeat;
+use rules::any::{Game, Ply, Unplayed};
 
 use crate::browser_games::read_json;
 use crate::{BrowserGames, Destination, FinishedGame, Manifest, PlayNote, RunFolder, RunWriter};
@@ -50,16 +51,27 @@ impl UnfinishedGame {
         let (folder, lock) = RunFolder::claim(Destination::Resume(folder.path().to_owned()))?;
         let mut manifest = Manifest::read(&folder)?;
         manifest.tier = manifest.tier.min(tier);
-        let plies = UnfinishedGame::read_plies(&folder)?;
-        Game::after(manifest.settings.origin(), plies.iter().map(|ply| ply.played)).map_err(
-            |(number, why)| {
-                let place = format!("{}:{number}", UnfinishedGame::moves_file(&folder).display());
-                Error::input(format!("the move is illegal: {why}")).at(place)
-            },
-        )?;
+        let plies = UnfinishedGame::read_plies(&folder, &manifest)?;
         let game = UnfinishedGame { note, manifest, plies, folder, lock };
+        if !game.manifest.settings.rules.lacks_program() {
+            game.position()?;
+        }
         // This removes a line that a kill has left half written.
         game.write_moves().map(|()| Some(game))
+    }
+
+    /// The game after the moves so far.
+    pub fn position(&self) -> Result<Game> {
+        let origin = self.manifest.settings.origin_of(&self.manifest.only_fixture());
+        let game = Game::new(origin)?.after(self.plies.iter().map(|ply| &ply.played));
+        game.map_err(|(number, why)| match why {
+            Unplayed::Failed(failure) => failure.into(),
+            Unplayed::Illegal(why) => {
+                let place =
+                    format!("{}:{number}", UnfinishedGame::moves_file(&self.folder).display());
+                Error::input(format!("the move is illegal: {why}")).at(place)
+            }
+        })
     }
 
     pub fn moves_file(folder: &RunFolder) -> PathBuf {
@@ -67,9 +79,11 @@ impl UnfinishedGame {
     }
 
     /// The moves so far. It takes no lock, so the game may be in play.
-    pub fn read_plies(folder: &RunFolder) -> Result<Vec<Ply>> {
+    pub fn read_plies(folder: &RunFolder, manifest: &Manifest) -> Result<Vec<Ply>> {
         let bytes = input::read_bytes(&UnfinishedGame::moves_file(folder), LIMIT_MIB)?;
-        Ok(serde_json::Deserializer::from_slice(&bytes).into_iter().map_while(Result::ok).collect())
+        let (origin, lines) = (manifest.settings.origin(), bytes.split(|&byte| byte == b'\n'));
+        let lines = lines.filter(|line| !line.trim_ascii().is_empty()).enumerate();
+        Ok(lines.map_while(|(index, line)| Ply::parse(line, &origin, index).ok()).collect())
     }
 
     pub fn plies(&self) -> &[Ply] {

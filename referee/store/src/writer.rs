@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use arena::{Clock, Tier};
 use common::{Error, Reporter, Result, input};
-use rules::{BySeat, Record, Seat};
+use rules::any::Record;
+use rules::{BySeat, Seat};
 
 use crate::log::LogWriter;
 use crate::{

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use common::{Error, Result};
 use regex_lite::Regex;
+use rules::any::{self, Move, Pictures, Ply, Record, Rules};
 use rules::text::printable_lines;
-use rules::{BySeat, Ending, Move, Ply, Record, Rules, Seat, Stage, Start};
+use rules::{BySeat, Ending, Seat, Stage, Start};
 use runner::analysis;
 use serde::Serialize;
 use serde_json::Value;
@@ -30,8 +31,14 @@ pub(crate) struct GameData {
     opening: usize,
     #[serde(flatten)]
     moves: Moves,
+    /// What a rules program drew before the first move, and after each move.
+    #[serde(skip_serializing_if = "Pictures::is_empty")]
+    pictures: Pictures,
     line: Vec<Move>,
-    result: Ending,
+    result: any::Ending,
+    /// What a rules program said of the result.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    score: String,
     /// For a timeout: the time charged, the wall time, the CPU time and the waiting.
     #[serde(skip_serializing_if = "Option::is_none")]
     times: Option<[u64; 4]>,
@@ -62,9 +69,16 @@ pub(crate) struct GameData {
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Moves {
     pub(crate) moves: Vec<Move>,
+    /// Who played each move. It is left out if the seats take turns and player 1 begins.
+    #[serde(skip_serializing_if = "take_turns")]
+    seats: Vec<Seat>,
     ms: Vec<Option<f64>>,
     /// This list ends at the last move that has any info.
     info: Vec<String>,
+}
+
+fn take_turns(seats: &[Seat]) -> bool {
+    seats.iter().copied().eq(Seat::BOTH.into_iter().cycle().take(seats.len()))
 }
 
 impl Moves {
@@ -73,12 +87,14 @@ impl Moves {
             self.info.resize(self.moves.len(), String::new());
             self.info.push(info.get().into());
         }
-        self.moves.push(ply.played);
+        self.moves.push(ply.played.clone());
+        self.seats.push(ply.seat);
         self.ms.push(ply.ms.map(|ms| (ms * 10.0).round() / 10.0));
     }
 
     pub(crate) fn truncate(&mut self, plies: usize) {
         self.moves.truncate(plies);
+        self.seats.truncate(plies);
         self.ms.truncate(plies);
         self.info.truncate(plies);
     }
@@ -105,21 +121,28 @@ impl GameData {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        let detail = if mask.is_private() { &record.result.detail } else { "" };
+        // The evidence of a forfeit may quote the bot, and what the rules say is for everyone.
+        let (score, evidence) = match record.result.ending().reason.is_forfeit() {
+            true => ("", &*record.result.detail),
+            false => (&*record.result.detail, ""),
+        };
+        let detail = if mask.is_private() { evidence } else { "" };
         Ok(GameData {
             id: mask.id(&record.id),
             stage: record.stage,
             round: mask.round(record.stage, record.round),
             players: BySeat::from_fn(|seat: Seat| mask.name(&record.players[seat]).into()),
-            rules: record.rules,
+            rules: record.rules.clone(),
             start: record.start,
             title: record.origin().to_string(),
             time_ms: record.time_ms,
             opening: record.opening,
             moves,
-            line: game.position().winning_line(),
-            result: record.result.ending(),
-            times: times(&record.result.detail),
+            pictures: record.pictures.clone(),
+            line: game.winning_line(),
+            result: record.result.any_ending(),
+            score: printable_lines(score),
+            times: times(evidence),
             detail: printable_lines(detail),
             logs: None,
             ruled: None,
@@ -134,11 +157,12 @@ impl GameData {
     /// The same game as the author of the bot in `seat` may see it, with that bot's `log`.
     pub(crate) fn for_author(mut self, record: &Record, seat: Seat, log: Option<String>) -> Self {
         self.moves = Moves::default();
-        for (index, ply) in record.moves.iter().enumerate() {
-            self.moves.push(ply, record.seat_of(index) == seat);
+        for ply in &record.moves {
+            self.moves.push(ply, ply.seat == seat);
         }
         // Where both have forfeited, the detail quotes the opponent too.
-        let is_own = self.result.winner == Some(seat.other());
+        let is_own =
+            self.result.winner == Some(seat.other()) && self.result.scored().forfeited_by(seat);
         self.detail = if is_own { printable_lines(&record.result.detail) } else { String::new() };
         self.logs.insert(BySeat([None, None]))[seat] = log;
         self

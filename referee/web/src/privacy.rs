@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use common::input::folded;
-use rules::{GameId, Record, Stage, derive_seed};
+use rules::any::Record;
+use rules::{GameId, Stage, derive_seed};
 use store::{Aliases, Manifest};
 
 use crate::Nicknames;

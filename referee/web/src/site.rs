@@ -9,7 +9,8 @@ use std::time::Duration;
 use common::text::csv_text;
 use common::{Error, Reporter, Result, input};
 use entrants::Entry;
-use rules::{Record, Stage, derive_seed};
+use rules::any::Record;
+use rules::{Stage, derive_seed};
 use serde_json::json;
 use store::GameIndex;
 

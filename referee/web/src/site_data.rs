@@ -6,8 +6,9 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use common::Result;
 use entrants::Entry;
+use rules::any::Record;
 use rules::text::printable_lines;
-use rules::{BySeat, Ending, GameId, Record, Seat, Stage};
+use rules::{BySeat, Ending, GameId, Seat, Stage};
 use serde_json::{Value, json};
 use store::{Explainer, GameIndex, Run, TIME_BANDS, UpdateNote};
 use tournaments::{Fixture, Row, Standings};
@@ -138,7 +139,7 @@ impl SiteData {
                 game.shown_id,
                 title.map_or(json!(game.stage), |title| json!(title)),
                 game.round.filter(|_| title.is_none()),
-                seat == index.run.settings().origin().seat_of(0),
+                seat == index.run.settings().origin().first_seat(),
                 self.mask.name(&self.entrants[game.players[seat.other()]]),
                 f64::from(game.ending.half_points(seat)) / 2.0,
                 if is_ruled { json!("ruling") } else { json!(indexed.reason) },

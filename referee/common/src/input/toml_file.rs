@@ -15,6 +15,8 @@ use crate::{Error, Result, did_you_mean};
 
 /// The most bytes that a key may have, counting the names of the sections that it is in.
 const KEY_LIMIT: usize = 255;
+/// The keys of this section are a rules program's own, so they keep their spelling.
+const VERBATIM: &str = "game.options";
 
 pub struct TomlFile {
     pub path: PathBuf,
@@ -61,6 +63,7 @@ impl TomlFile {
                     .remedy(format!("spell it `{name}`, and set it once")));
             }
             match value.get_mut() {
+                DeValue::Table(_) if full == VERBATIM => {}
                 DeValue::Table(inner) => self.index(inner, &format!("{full}."))?,
                 DeValue::Array(items) => {
                     for (number, item) in items.iter_mut().enumerate() {

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use rules::Rules;
+use rules::any::{Origin, Rules};
 use settings::{LimitOptions, MatchOptions};
 
 use super::opponent::Opponent;
@@ -40,8 +40,9 @@ impl Budget {
         games: Option<u32>,
     ) -> Budget {
         let one_side = rules.map_or(Duration::ZERO, |rules| {
-            let moves = rules.longest_and_usual_game().0.div_ceil(2) as u32;
-            Duration::from_millis(limits.limits(rules).time_ms.into()) * moves
+            let lengths = Origin::from(rules.clone()).longest_and_usual_game();
+            let moves = lengths.map_or(0, |(longest, _)| longest.div_ceil(2) as u32);
+            Duration::from_millis(limits.limits(&rules).time_ms.into()) * moves
         });
         let game = |bot: &Opponent| LAUNCH + one_side * (1 + u32::from(bot.may_use_its_time()));
         let one_game_each: Duration = opponents.iter().map(game).sum();

@@ -3,6 +3,7 @@
 mod container;
 mod glibc;
 mod opponent;
+mod packed;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -18,6 +19,7 @@ use zip::write::SimpleFileOptions;
 
 use self::container::Budget;
 use self::opponent::Opponent;
+use self::packed::packed;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Language {
@@ -52,6 +54,7 @@ pub struct Autograder {
     pub points: u32,
     pub matches: MatchOptions,
     pub harness: Harness,
+    /// Any rules program has been loaded.
     pub game: GameOptions,
     pub limits: LimitOptions,
 }
@@ -95,7 +98,7 @@ impl Autograder {
             return Err(Error::input(cause).remedy("give a time"));
         }
         let options = CheckOptions {
-            game: self.game,
+            game: self.game.clone(),
             limits: self.limits.clone(),
             seed: self.seed,
             positions: self.positions.clone(),
@@ -122,11 +125,12 @@ impl Autograder {
         self.harness.check_apart_from(self.positions.iter().chain([&self.out]))?;
         // The harness keeps its name, because the commands in a student's report repeat it.
         let harness = self.harness.path().map(|path| format!("harness/{}", input::name_of(path)));
+        let (game, rules_files) = self.game_in_zip()?;
         let mut files = vec![
             ("setup.sh".into(), self.setup_script(harness.as_deref()).into()),
             (
                 "run_autograder".into(),
-                self.run_script(harness.as_deref(), opponents, budget).into(),
+                self.run_script(&game, harness.as_deref(), opponents, budget).into(),
             ),
             ("referee".into(), program),
             ("seed.txt".into(), format!("{}\n", self.seed).into()),
@@ -139,10 +143,18 @@ impl Autograder {
                 files.push((format!("{folder}/{}", inner.display()), read(&root.join(inner))?));
             }
         }
-        for (name, path) in opponents.iter().flat_map(Opponent::files) {
+        for (name, path) in opponents.iter().flat_map(Opponent::files).chain(&rules_files) {
             files.push((name.clone(), read(path)?));
         }
         Ok(files)
+    }
+
+    /// The game as `run_autograder` names it, and the files of its rules program. The program keeps
+    /// its name, which is the game's.
+    fn game_in_zip(&self) -> Result<(GameOptions, Vec<(String, PathBuf)>)> {
+        let Some(path) = self.game.program() else { return Ok((self.game.clone(), Vec::new())) };
+        let (place, files) = packed(&settings::find_program(path)?, "rules", &self.out)?;
+        Ok((self.game.clone().moved(|_| format!("../source/{place}").into()), files))
     }
 
     fn setup_script(&self, harness_folder: Option<&str>) -> String {
@@ -157,11 +169,12 @@ impl Autograder {
 
     fn run_script(
         &self,
+        game: &GameOptions,
         harness_folder: Option<&str>,
         opponents: &[Opponent],
         budget: &Budget,
     ) -> String {
-        let mut flags = [self.game.flags(), self.limits.flags()].concat();
+        let mut flags = [game.flags(), self.limits.flags()].concat();
         flags.extend(self.limits.time_flag());
         flags.extend(budget.memory_flag.clone());
         flags.extend(opponents.iter().map(|bot| format!("--against={}", bot.argument())));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use bots::Builtin;
 use common::{Error, Result, input};
 use entrants::Harness;
-use entrants::litter::is_litter;
-use walkdir::{DirEntry, WalkDir};
+
+use super::packed::packed;
 
 /// The built-in bots that do no search.
 const INSTANT: [&str; 5] = ["first", "random", "greedy", "tactical", "threats"];
@@ -31,20 +31,7 @@ impl Opponent {
                 .remedy("put the bot and all that it needs in a folder, and name that folder"));
         };
         harness.check_apart_from([&root])?;
-        let real = root.canonicalize().map_err(Error::reading(&root))?;
-        let name = input::name_of(if root.file_name().is_some() { &root } else { &real });
-        let (folder, out) = (format!("opponents/{name}"), out.canonicalize().ok());
-        let is_kept = |entry: &DirEntry| {
-            let is_needed = !is_litter(entry.path()) || entry.file_name() == "node_modules";
-            entry.depth() == 0 || (is_needed && Some(entry.path()) != out.as_deref())
-        };
-        let mut files = Vec::new();
-        for entry in WalkDir::new(&real).sort_by_file_name().into_iter().filter_entry(is_kept) {
-            let path = entry.map_err(Error::input)?.into_path();
-            if let Some(inner) = path.strip_prefix(&real).ok().filter(|_| path.is_file()) {
-                files.push((format!("{folder}/{}", inner.display()), path));
-            }
-        }
+        let (folder, files) = packed(&root, "opponents", out)?;
         Ok(Opponent::Own { folder, files })
     }
 

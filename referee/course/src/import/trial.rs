@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use arena::{Contestant, Player, Setup, Tier, Unwatched, Worker};
+use arena::any::Setup;
+use arena::{Contestant, Player, Tier, Unwatched, Worker};
 use common::{Error, Reporter, Result, signals};
 use entrants::{Workers, host_faults, sandbox};
-use rules::{BySeat, Game};
+use rules::BySeat;
+use rules::any::Game;
 use settings::{GameOptions, LimitOptions, Settings, TournamentFile};
 use store::RunFolder;
 
@@ -26,15 +28,15 @@ pub fn try_all(
 ) -> Result<()> {
     let file = TournamentFile::read(file)?;
     let (settings, _) =
-        &file.resolve(None, None, GameOptions::default(), LimitOptions::default())?;
-    let entrants = &file.entrants(file.harness()?)?;
+        &file.resolve(None, None, GameOptions::default(), LimitOptions::default(), reporter)?;
+    let entrants = &file.entrants(file.harness()?, &settings.rules)?;
     let stop = signals::stop_on_interrupt()?;
     let (sandbox, memory_bytes) = (sandbox::best(&stop)?, settings.limits.memory_bytes);
     if sandbox.tier() < Tier::Basic {
         return Err(Error::host("this host's sandbox does not close files and network")
             .remedy("`referee doctor` has the remedy"));
     }
-    entrants.check_can_play(settings.rules)?;
+    entrants.check_can_play(&settings.rules)?;
     let workers =
         Workers::in_sandbox((sandbox, stop), jobs, memory_bytes, &settings.confinement, reporter)?;
     let runs = Vec::from_iter(RunFolder::usual_place());
@@ -63,17 +65,17 @@ fn first_move(
     name: &str,
     player: &Player,
 ) -> Result<Option<String>> {
-    let (origin, mut limits) = (settings.origin(), settings.limits);
+    let (start, mut limits) = (&Game::new(settings.origin())?, settings.limits);
     limits.time_ms = settings.qualifier().and_then(|stage| stage.time_ms).unwrap_or(limits.time_ms);
-    let mover = Game::new(origin).mover();
+
     // The other seat is never asked, and a person needs no process.
     let seats = BySeat::from_fn(|seat| Contestant {
         name,
-        player: if seat == mover { player } else { &Player::Human },
+        player: if seat == start.mover() { player } else { &Player::Human },
         seed: 0,
     });
-    let setup = Setup { origin, opening: &[], seats, limits, reuse: false, tracer: None };
-    let played = host_faults::play_part(worker, &setup, 1, &mut Unwatched)?;
+    let setup = Setup { start, seats, limits, plies: Some(1), reuse: false, tracer: None };
+    let played = host_faults::play(worker, &setup, &mut Unwatched)?;
     let verdict = played.and_then(|played| played.verdict);
     let forfeit = verdict.filter(|verdict| verdict.ending().reason.is_forfeit());
     let detail = forfeit.map(|verdict| verdict.detail);

@@ -1,10 +1,9 @@
-//! Supplying the files of a starter, or of a harness's template, that were not handed in.
+//! Supplying the files of a starter, or of a template, that were not handed in.
 
 use std::path::{Path, PathBuf};
 
 use bots::starters::{self, Sources};
 use common::input::{folded, name_of, stem_of};
-use rules::Rules;
 
 use crate::access::search_folders;
 use crate::cache::{Content, Contents};
@@ -19,8 +18,6 @@ const STARTER_SIGNS: [(&str, [&str; 2]); 6] = [
     ("c", ["\"protocol.h\"", "choose_move"]),
     ("rust", ["mod protocol;", "choose_move"]),
 ];
-/// Text that only a bot for chess contains.
-const CHESS_SIGNS: [&str; 3] = ["from board import", ".legal()", "new Move(\""];
 
 /// The starter's or template's files that the sources in `contents` use, but that are not there.
 pub(crate) fn missing(contents: &Contents) -> Contents {
@@ -64,12 +61,9 @@ fn stem(path: &Path) -> String {
 
 /// The other files of the starter that this source was begun from.
 fn starter_files(path: &Path, text: &str) -> Option<Sources> {
-    let is_chess = CHESS_SIGNS.iter().any(|sign| text.contains(sign));
-    let any_board = Rules::Connect(rules::connect::Rules::new(3, 3, 3, false).ok()?);
     starters::ALL.iter().find_map(|starter| {
         let (_, signs) = STARTER_SIGNS.iter().find(|(name, _)| *name == starter.names[0])?;
-        let for_chess = starter.sources(Rules::Chess).filter(|_| is_chess);
-        let ((main, _), others) = for_chess.or(starter.sources(any_board))?.split_first()?;
+        let ((main, _), others) = bots::any::starters::begun_as(starter, text).split_first()?;
         let is_begun_from = Language::of(Path::new(main)) == Language::of(path)
             && signs.iter().all(|sign| text.contains(sign));
         // A bot that changes `sys.path` may keep the starter's files elsewhere.
@@ -77,10 +71,11 @@ fn starter_files(path: &Path, text: &str) -> Option<Sources> {
     })
 }
 
-/// The support file of a harness's template, if this source uses it.
+/// The support file of a harness's or a rules program's template, if this source uses it.
 fn support_file(path: &Path, text: &str) -> Option<&'static (&'static str, &'static str)> {
-    let mut templates = bots::harnesses::ALL.iter();
-    let template = templates.find(|t| Language::of(Path::new(t.main.0)) == Language::of(path))?;
-    let (name, _) = template.support.0.split_once('.')?;
-    text.contains(name).then_some(&template.support)
+    let of_harnesses = bots::harnesses::ALL.iter().map(|template| &template.support);
+    of_harnesses.chain([&bots::any::starters::RULES_SUPPORT]).find(|(name, _)| {
+        let is_used = name.split_once('.').is_some_and(|(stem, _)| text.contains(stem));
+        is_used && Language::of(Path::new(name)) == Language::of(path)
+    })
 }

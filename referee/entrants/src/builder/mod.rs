@@ -103,6 +103,24 @@ impl EntrantsBuilder {
         self.push(Candidate::new(Ok(source), given, harness, tidy(&name)))
     }
 
+    /// Enters the staff's file or folder at `path`. A file comes without the sources beside it,
+    /// which may be students' bots, and one of which could take the place of a module that it uses.
+    pub(crate) fn enter_alone(&mut self, path: &Path) -> Result<()> {
+        let (source, name) = Source::at(path)?;
+        if let Source::File(file) = &source {
+            let beside = input::entries(file.parent().unwrap_or(file))?.into_iter();
+            self.set_aside.extend(beside.filter(|other| other.is_file() && other != file));
+        }
+        let found =
+            Candidate::new(Ok(source), path.display().to_string(), Harness::default(), name);
+        self.push(Candidate { is_staff: true, ..found })
+    }
+
+    /// Keeps the file or folder at this real path from entering, or being part of an entrant.
+    pub fn set_aside(&mut self, path: &Path) {
+        self.set_aside.push(path.to_owned());
+    }
+
     /// Names the bot that was entered last.
     pub fn name_last(&mut self, name: &str) -> Result<()> {
         if name.trim().is_empty() || name.chars().count() > NAME_LIMIT {

@@ -5,7 +5,7 @@ use std::path::Path;
 use arena::{Dialect, Launch};
 use common::input::Strings;
 use common::{Error, Result};
-use rules::{Rules, gomocup};
+use rules::any::{Rules, gomocup};
 
 use super::Harness;
 use crate::language::Language;
@@ -19,7 +19,7 @@ pub(crate) struct BuiltIn {
     /// A Python script that runs in place of the bot's main file, and is given that file's name.
     script: Option<&'static str>,
     /// Returns advice on what to play instead, if this harness cannot play the given game.
-    pub(crate) objection: fn(Rules) -> Option<&'static str>,
+    pub(crate) objection: fn(&Rules) -> Option<&'static str>,
 }
 
 impl BuiltIn {
@@ -30,8 +30,7 @@ impl BuiltIn {
             dialect: Dialect::Native,
             script: Some(include_str!("kaggle.py")),
             objection: |rules| {
-                let has_gravity = rules.connect().is_some_and(|rules| rules.gravity());
-                (!has_gravity).then_some("play with gravity, as with --game connect4")
+                (!rules.has_gravity()).then_some("play with gravity, as with --game connect4")
             },
         },
         BuiltIn {

@@ -1,6 +1,7 @@
 //! Looking across a bot's failures for one cause behind them all.
 
-use rules::{Game, Misreading, Move, Reason};
+use rules::any::Move;
+use rules::{Misreading, Reason};
 
 use super::run::{CaseResult, CheckRun};
 use super::suite::Case;
@@ -29,9 +30,8 @@ impl CheckRun<'_> {
 }
 
 /// The legal move that a reply means under `mistake`.
-fn meant((case, result): &(&Case, &CaseResult), mistake: Misreading) -> Option<Move> {
-    let game = Game::after(case.question.origin, result.moves.iter().copied()).ok()?;
-    game.reread(result.reply.as_ref()?, mistake)
+fn meant((_, result): &(&Case, &CaseResult), mistake: Misreading) -> Option<Move> {
+    result.game.reread(result.reply.as_ref()?, mistake)
 }
 
 fn misreading(failures: &[(&Case, &CaseResult)]) -> Option<String> {

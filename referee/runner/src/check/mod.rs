@@ -2,6 +2,7 @@
 
 mod causes;
 mod opponents;
+mod own_rules;
 mod positions;
 mod report;
 mod run;
@@ -11,6 +12,7 @@ mod suite;
 mod tests;
 
 pub use self::opponents::{MatchReport, Opponents};
+pub use self::own_rules::{RulesReport, check_rules};
 pub(crate) use self::run::CheckRun;
 pub use self::single::check_one;
-pub use self::suite::{CheckSuite, listed};
+pub use self::suite::CheckSuite;

@@ -7,12 +7,12 @@ use bots::Builtin;
 use common::input::folded;
 use common::{Error, Reporter, Result, text};
 use entrants::{Entrants, Harness, Workers};
-use rules::{Game, Record, Seat};
+use rules::Seat;
+use rules::any::Record;
 use serde::Serialize;
 use settings::{CheckOptions, MatchOptions, Schedule, Settings};
 use tournaments::{Score, Tally};
 
-use super::listed;
 use crate::GameRunner;
 
 /// The random moves that start each pair of games.
@@ -50,7 +50,7 @@ impl Opponents {
         let mut bots: Vec<Entrants> = Vec::new();
         for given in matches.opponents()? {
             let bot = Entrants::named(&[&given], harness.clone(), reporter)?.bots_only()?;
-            bot.check_can_play(check.game.rules()?)?;
+            bot.check_can_play(&check.game.rules()?)?;
             if bots.iter().any(|other| folded(name_of(other)) == folded(name_of(&bot))) {
                 return Err(Error::input(format!("two opponents are called `{}`", name_of(&bot)))
                     .remedy("leave one out of --against, or rename it"));
@@ -176,8 +176,7 @@ fn report(bot: &str, opponent: &str, records: &[Record], reporter: &dyn Reporter
     let lost = contested.iter().filter(|g| g.result.ending().winner == Some(seat(g).other()));
     if let Some(game) = lost.min_by_key(|g| (!g.result.ending().reason.is_forfeit(), g.moves.len()))
     {
-        let moves: Vec<_> = game.moves.iter().map(|ply| ply.played).collect();
-        let moves = listed(&Game::new(game.rules), &moves);
+        let moves = game.replay().map(|end| end.listed(end.moves())).unwrap_or_default();
         detail += &format!("\nAs player {}, it lost after these moves: {moves}", seat(game));
         detail = format!("{detail}\n{}", game.result.detail).trim_end().into();
     }

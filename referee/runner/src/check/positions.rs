@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use bots::check::{self, Question};
+use bots::any::check::{self, Question};
 use common::{Error, Result, did_you_mean, input};
+use rules::any::{Game, Origin};
 use rules::text::{excerpt, printable};
-use rules::{Game, Origin, Seat, Start};
-use settings::{GameOptions, split_moves};
+use rules::{Seat, Start};
+use settings::{GameOptions, read_moves, split_moves};
 use unicode_normalization::UnicodeNormalization;
 
 const LIMIT_MIB: u64 = 4;
 const MOST_POSITIONS: usize = 2000;
-const KEYS: [&str; 5] = ["name", "connect", "gravity", "fen", "accept"];
-const LAYOUT: &str = "draw a row to a line with X, O and . for an empty cell, \
-                      or for chess give a `fen:` line; then add a line such as `accept: 4,5`";
+const KEYS: [&str; 6] = ["name", "connect", "gravity", "fen", "moves", "accept"];
+const LAYOUT: &str = "draw a row to a line with X, O and . for an empty cell, or give a `moves:` \
+                      line, or for chess a `fen:` line; then add a line such as `accept: 4,5`";
 
 /// A position as far as it has been read.
 #[derive(Default)]
@@ -22,13 +23,14 @@ struct Draft {
     connect: Option<u64>,
     gravity: Option<bool>,
     fen: Option<Start>,
+    moves: Option<String>,
     rows: Vec<Vec<Option<Seat>>>,
     /// The file and line where the position starts.
     place: Option<String>,
 }
 
 /// The name, question and place of each position. `game` has the rules that a position leaves out.
-pub(super) fn read(path: &Path, game: GameOptions) -> Result<Vec<(String, Question, String)>> {
+pub(super) fn read(path: &Path, game: &GameOptions) -> Result<Vec<(String, Question, String)>> {
     let text = input::read_text(path, LIMIT_MIB)?.replace("\r\n", "\n");
     let (mut draft, mut positions) = (Draft::default(), Vec::new());
     for (number, whole) in (1..).zip(text.split(['\n', '\r'])) {
@@ -86,6 +88,7 @@ impl Draft {
                 let start = start.map_err(|why| Error::input(why).remedy("correct the FEN"))?;
                 self.fen.replace(start).is_some()
             }
+            "moves" => self.moves.replace(value.into()).is_some(),
             "gravity" => {
                 let is_on = match value.to_lowercase().as_str() {
                     "true" | "yes" | "on" => true,
@@ -134,29 +137,32 @@ impl Draft {
         Ok(())
     }
 
-    fn game(self, options: GameOptions) -> Result<Game> {
-        let chosen = options.games_to_check()?[0];
+    fn game(self, options: &GameOptions) -> Result<Game> {
+        let rules = options.games_to_check()?.swap_remove(0);
         let is_drawn = !self.rows.is_empty() || self.connect.is_some() || self.gravity.is_some();
-        match (self.fen, chosen.can_be_set_up()) {
-            (start @ Some(_), true) if !is_drawn => {
-                return Ok(Game::new(Origin { rules: chosen, start }));
-            }
-            (_, true) => {
-                let cause = format!("a position of {chosen} is a `fen:` line, with no drawing");
-                return Err(Error::input(cause).remedy(LAYOUT));
-            }
-            (Some(_), false) => {
-                let cause = "`fen` has no meaning in Connect-N";
-                return Err(Error::input(cause).remedy("add --game chess"));
-            }
-            (None, false) => {}
+        if self.fen.is_some() && !rules.can_be_set_up() {
+            return Err(
+                Error::input(format!("`fen` has no meaning in {rules}")).remedy("add --game chess")
+            );
+        } else if !is_drawn && (self.fen.is_some() || self.moves.is_some()) {
+            let origin = Origin { start: self.fen, ..rules.into() };
+            return read_moves(origin, &self.moves.unwrap_or_default());
+        } else if !rules.can_be_drawn() {
+            let key = if rules.can_be_set_up() { "fen" } else { "moves" };
+            let cause = format!("a position of {rules} is a `{key}:` line, with no drawing");
+            return Err(Error::input(cause).remedy(LAYOUT));
+        } else if self.moves.is_some() {
+            return Err(
+                Error::input("this position has both a drawing and `moves`").remedy("keep one")
+            );
         }
         let Some(first) = self.rows.first() else {
             return Err(Error::input("this position has no board").remedy(LAYOUT));
         };
-        let options = options.drawn((self.rows.len(), first.len()), self.connect, self.gravity);
-        let rules = options.rules()?.connect().expect("only Connect-N is drawn");
-        check::moves_to(rules, &self.rows.concat()).map_err(|why| {
+        let options =
+            options.clone().drawn((self.rows.len(), first.len()), self.connect, self.gravity);
+        let rules = options.rules()?;
+        check::drawn(&rules, &self.rows.concat()).map_err(|why| {
             Error::input(format!("this board cannot be played from, as {rules}: {why}"))
                 .remedy("correct the board, or set `connect:` and `gravity:` above it")
         })

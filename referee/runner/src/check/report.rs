@@ -1,13 +1,12 @@
 //! What a bot's results come to: each check passed or failed, with the evidence.
 
 use common::text::board::{plain_board, side_of};
-use rules::Game;
 use rules::text::{excerpt, printable};
 use settings::{Millis, SAFE_SHARE, close_call};
 use store::{CheckReport, CheckResult};
 
 use super::run::{CaseResult, CheckRun};
-use super::suite::{Case, CheckKind, CheckSuite, listed};
+use super::suite::{Case, CheckKind, CheckSuite};
 
 /// How much of what the bot printed, and how many right moves, a failure shows.
 const LOG_LINES: usize = 5;
@@ -36,8 +35,8 @@ impl CheckRun<'_> {
             let failures = || own.iter().filter(|(_, result)| !result.is_right);
             let (positions, right) = (own.len(), own.len() - failures().count());
             // The plainest failure is the easiest to learn from.
-            let plainest =
-                failures().min_by_key(|(case, _)| (case.check != index, case.question.moves.len()));
+            let plainest = failures()
+                .min_by_key(|(case, _)| (case.check != index, case.question.game.moves().len()));
             let detail = match plainest {
                 Some((case, result)) => self.failure(case, result, bot),
                 None => format!("right in {right} of {positions}"),
@@ -52,21 +51,20 @@ impl CheckRun<'_> {
 
     fn failure(&self, case: &Case, result: &CaseResult, bot: &str) -> String {
         let Case { question, limits, .. } = case;
-        let game =
-            Game::after(question.origin, result.moves.iter().copied()).expect("they were played");
-        let (seat, time, board) = (game.mover(), Millis(limits.time_ms), plain_board(&game));
-        let (name, side, origin) = (self.name, side_of(game.rules(), seat), question.origin);
+        let game = &result.game;
+        let (seat, time, board) = (game.mover(), Millis(limits.time_ms), plain_board(game));
+        let (name, side, origin) = (self.name, side_of(game.rules(), seat), game.origin());
         let mut text =
             format!("{name} is player {seat} ({side}): {origin}, {time} a move.\n\n{board}\n");
         if let Some(verdict) = &result.forfeit {
             text += &format!("{}\n", verdict.detail);
         } else {
-            text += &format!("It played: {}\n", listed(&game, result.played.as_slice()));
+            text += &format!("It played: {}\n", game.listed(result.played.as_slice()));
         }
-        if case.plies == 1 && question.accepted.len() < game.position().legal().len() {
+        if case.plies == 1 && question.accepted.len() < game.legal().len() {
             let shown = &question.accepted[..question.accepted.len().min(RIGHT_MOVES)];
             let more = if shown.len() < question.accepted.len() { " …" } else { "" };
-            text += &format!("Right:     {}{more}\n", listed(&game, shown));
+            text += &format!("Right:     {}{more}\n", game.listed(shown));
         }
         let lines: Vec<_> = result.log.lines().filter(|_| result.forfeit.is_none()).collect();
         for (index, line) in lines[lines.len().saturating_sub(LOG_LINES)..].iter().enumerate() {

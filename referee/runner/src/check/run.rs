@@ -2,13 +2,15 @@
 
 use std::sync::OnceLock;
 
-use arena::{Audience, Choice, Contestant, Player, Setup, Tracer, Tried, Worker};
+use arena::any::{Audience, Choice, Played, Setup};
+use arena::{Contestant, Player, Tracer, Worker};
 use common::Result;
 use entrants::host_faults;
-use rules::{BySeat, Game, Move, Ply, Reason, Verdict, derive_seed};
+use rules::any::{Game, Move, Ply};
+use rules::{BySeat, Reason, Verdict, derive_seed};
 use store::Note;
 
-use super::suite::{Case, CheckSuite, listed};
+use super::suite::{Case, CheckSuite};
 use crate::GameRunner;
 
 /// After this many timeouts a check's other cases are left out, since each takes the whole limit.
@@ -17,7 +19,7 @@ const MOST_TIMEOUTS: usize = 3;
 /// What the bot did in one case.
 pub(super) struct CaseResult {
     /// The position in which it moved last, or failed to.
-    pub(super) moves: Vec<Move>,
+    pub(super) game: Game,
     pub(super) played: Option<Move>,
     /// The line with which it answered there.
     pub(super) reply: Option<String>,
@@ -82,43 +84,43 @@ impl<'a> CheckRun<'a> {
     /// Whether the first case shows that no other could be passed.
     pub(super) fn never_started(&self) -> bool {
         let Some(first) = self.results[0].get() else { return false };
-        let is_first_move = first.moves.len() == self.suite.cases[0].question.moves.len();
+        let is_first_move =
+            first.game.moves().len() == self.suite.cases[0].question.game.moves().len();
         first.reason() == Some(Reason::NoStart) || (first.misspoke && is_first_move)
     }
 
     fn run(&self, worker: &mut Worker, case: &Case) -> Result<CaseResult> {
         let Case { question, limits, plies, .. } = case;
-        let (game, opening) = (question.game(), question.moves.len());
+        let (game, opening) = (&question.game, question.game.moves().len());
         // The seed follows from the position, so that repeating the position repeats the move.
-        let seed = derive_seed(0, &["check", &listed(&game, &question.moves)]);
+        let seed = derive_seed(0, &["check", &game.listed(game.moves())]);
         let seats = BySeat::from_fn(|seat| Contestant {
             name: self.name,
             player: if seat == game.mover() { self.player } else { &Player::Human },
             seed: (seed >> 33) as u32,
         });
         let setup = Setup {
-            origin: question.origin,
-            opening: &question.moves,
+            start: game,
+            plies: Some(opening + plies),
             seats,
             limits: *limits,
             reuse: false,
             tracer: self.tracer,
         };
         let mut opponent = RandomOpponent(seed);
-        let tried = host_faults::play_part(worker, &setup, opening + plies, &mut opponent)?;
-        let Tried { moves, verdict, reply, misspoke, logs } =
+        let tried = host_faults::play(worker, &setup, &mut opponent)?;
+        let Played { game: end, moves, verdict, reply, misspoke, logs } =
             tried.expect("the random opponent never quits");
         let forfeit = verdict.filter(|verdict| verdict.ending().reason.is_forfeit());
         let slowest = moves.iter().filter_map(|ply| ply.ms).fold(0.0, f64::max);
-        let mut moves: Vec<_> = moves.iter().map(|ply| ply.played).collect();
-        let is_right = forfeit.is_none() && question.accepted.contains(&moves[opening]);
-        let moved_last =
-            forfeit.is_none() && question.origin.seat_of(moves.len() - 1) == game.mover();
-        let played = if moved_last { moves.pop() } else { None };
+        let is_right = forfeit.is_none() && question.accepted.contains(&moves[opening].played);
+        let last = moves.last().filter(|ply| forfeit.is_none() && ply.seat == game.mover());
+        let played = last.map(|ply| ply.played.clone());
+        let shown = if played.is_some() { end.rewound(moves.len() - 1)? } else { end };
         let time_share = slowest / f64::from(limits.time_ms);
         let log: &[u8] = if is_right { &[] } else { &logs[game.mover()] };
         let log = String::from_utf8_lossy(log).into_owned();
-        Ok(CaseResult { moves, played, reply, forfeit, misspoke, is_right, time_share, log })
+        Ok(CaseResult { game: shown, played, reply, forfeit, misspoke, is_right, time_share, log })
     }
 }
 
@@ -131,9 +133,9 @@ impl Audience for RandomOpponent {
     fn restarted(&mut self) {}
 
     async fn choose(&mut self, game: &Game) -> Choice {
-        let legal = game.position().legal();
+        let mut legal = game.legal();
         let random = derive_seed(self.0, &[&game.moves().len().to_string()]);
-        Choice::Play(legal[(random % legal.len() as u64) as usize])
+        Choice::Play(legal.swap_remove((random % legal.len() as u64) as usize))
     }
 }
 

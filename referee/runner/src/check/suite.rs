@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use arena::Limits;
-use bots::check::{self, LEGAL, Question};
+use bots::any::check::{self, Question};
+use bots::check::LEGAL;
 use common::input::folded;
 use common::{Error, Result, did_you_mean, text};
-use rules::{Game, Move, Reason, Rules};
-use settings::{CheckOptions, GameOptions, LimitOptions, Millis, read_moves};
+use rules::Reason;
+use rules::any::{Game, Rules};
+use settings::{CheckOptions, LimitOptions, Millis, read_moves};
 
 use super::positions;
 
@@ -58,27 +60,28 @@ impl CheckSuite {
                 .remedy("leave it out, or add the position to a file for --positions"));
         }
         let drawn =
-            options.positions.as_ref().map(|path| positions::read(path, *game)).transpose()?;
+            options.positions.as_ref().map(|path| positions::read(path, game)).transpose()?;
         let games = game.games_to_check()?;
         let mut suite = CheckSuite::empty(options);
-        let shared_flags = [game.flags(), Vec::from_iter(limits.time_flag())].concat();
+        let shared_flags =
+            [options.game_flags(game.clone()), Vec::from_iter(limits.time_flag())].concat();
         let only = |name: &str| [shared_flags.clone(), vec![format!("--only={name}")]].concat();
 
         let check = suite.check(PROTOCOL, "says ready, and answers move after move", true);
-        let mut start = Game::new(games[0]);
-        while suite.cases.len() < 2 && start.ending().is_none() {
-            let (question, limits) = (Question::any_move(&start), limits.limits(games[0]));
+        let mut start = Game::new(games[0].clone())?;
+        while suite.cases.len() < 2 && !start.is_over() {
+            let (question, limits) = (Question::any_move(&start), limits.limits(&games[0]));
             let plies = 2 * GAME_MOVES - 1;
             suite.cases.push(Case { check, question, limits, plies, flags: only(PROTOCOL) });
-            start.play(start.position().legal()[0]).map_err(Error::host)?;
+            start = start.after_legal(&start.legal()[0])?;
         }
         suite.check(LEGAL.name, LEGAL.skill, true);
         let check = suite.check(TIME, "answers in time", true);
 
-        let questions = check::questions(&games, *seed);
+        let questions = check::questions(&games, *seed)?;
         let quiet = questions.iter().filter(|question| question.topic == LEGAL).step_by(2);
         for (question, short) in quiet.zip(SHORT_TIMES_MS) {
-            let usual = limits.limits(question.origin.rules);
+            let usual = limits.limits(question.game.rules());
             let time_ms = if limits.has_time() { usual.time_ms } else { short.min(usual.time_ms) };
             suite.add(check, question.clone(), Limits { time_ms, ..usual });
         }
@@ -94,7 +97,7 @@ impl CheckSuite {
             let file =
                 options.positions.iter().map(|path| format!("--positions={}", path.display()));
             let flags = file.chain(only(&name)).collect();
-            let limits = limits.limits(question.origin.rules);
+            let limits = limits.limits(question.game.rules());
             suite.cases.push(Case { check, question, limits, plies: 1, flags });
         }
         Ok(suite)
@@ -105,7 +108,7 @@ impl CheckSuite {
         let game = read_moves(options.game.origin()?, moves)?;
         let mut suite = CheckSuite::empty(options);
         suite.check(LEGAL.name, LEGAL.skill, true);
-        suite.add_on_topic(Question::of(&game), &options.limits);
+        suite.add_on_topic(Question::of(&game)?, &options.limits);
         if suite.checks.last().is_some_and(|check| check.is_required) {
             suite.checks.drain(..suite.checks.len() - 1);
             suite.cases[0].check = 0;
@@ -137,8 +140,8 @@ impl CheckSuite {
         self.cases.iter().map(|case| move_time(case) * case.plies.div_ceil(2) as u32).sum()
     }
 
-    pub fn games(&self) -> impl Iterator<Item = Rules> {
-        self.cases.iter().map(|case| case.question.origin.rules)
+    pub fn games(&self) -> impl Iterator<Item = &Rules> {
+        self.cases.iter().map(|case| case.question.game.rules())
     }
 
     /// A forfeit fails the check that its case belongs to, and also the check that this returns.
@@ -174,23 +177,19 @@ impl CheckSuite {
     }
 
     fn add_on_topic(&mut self, question: Question, limits: &LimitOptions) {
-        let (topic, limits) = (question.topic, limits.limits(question.origin.rules));
+        let (topic, limits) = (question.topic, limits.limits(question.game.rules()));
         let check = self.check(topic.name, topic.skill, topic.is_required);
         self.add(check, question, limits);
     }
 
     fn add(&mut self, check: usize, mut question: Question, limits: Limits) {
-        let mut flags = GameOptions::of(question.origin).flags();
+        let mut flags =
+            self.options.game_flags(self.options.game.narrowed_to(question.game.origin()));
         let is_usual =
-            u128::from(limits.time_ms) == question.origin.rules.default_time().as_millis();
+            u128::from(limits.time_ms) == question.game.rules().default_time().as_millis();
         flags.extend((!is_usual).then(|| Millis(limits.time_ms).as_time_flag()));
-        flags.push(format!("--moves={}", listed(&question.game(), &question.moves)));
+        flags.push(format!("--moves={}", question.game.listed(question.game.moves())));
         question.traits.push(("time", format!("with {} a move", Millis(limits.time_ms))));
         self.cases.push(Case { check, question, limits, plies: 1, flags });
     }
-}
-
-/// Moves as a person would type them.
-pub fn listed(game: &Game, moves: &[Move]) -> String {
-    moves.iter().map(|&played| game.notation(played)).collect::<Vec<_>>().join(" ")
 }

@@ -3,7 +3,7 @@
 use common::Result;
 use settings::{CheckOptions, GameOptions};
 
-use super::suite::{CheckSuite, listed};
+use super::suite::CheckSuite;
 
 const POSITIONS: &str = "# Ours\nname: Édge\nconnect: 3\n. X .\nO . .\n. . .\naccept: 0,0 2, 2\n\n\
     gravity: yes\nconnect: 3\n....\n....\nOX..\naccept: 2, 3\n";
@@ -38,8 +38,11 @@ fn drawn_positions_are_checks_of_their_own_however_the_file_was_saved() {
         ] {
             let suite = suite_with(&file).unwrap().only(name).unwrap();
             let question = &suite.cases[0].question;
-            assert_eq!((question.origin.to_string(), question.moves.len()), (rules.into(), 2));
-            assert_eq!(listed(&question.game(), &question.accepted), accepted);
+            assert_eq!(
+                (question.game.origin().to_string(), question.game.moves().len()),
+                (rules.into(), 2)
+            );
+            assert_eq!(question.game.listed(&question.accepted), accepted);
         }
     }
 }

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use arena::{Launch, Player, Tier};
 use clap::Parser;
 use common::{Error, Result};
-use entrants::Players;
-use rules::{BySeat, GameId, Pairing, Record, Stage};
+use entrants::{Players, RulesProgram};
+use rules::any::{Record, Rules};
+use rules::{BySeat, GameId, Pairing, Stage};
 use serde::{Deserialize, Serialize};
 use settings::{CheckOptions, GameOptions, LimitOptions, Settings};
 use store::Note;
@@ -26,6 +27,9 @@ pub(super) struct Request {
     /// The confinement that the players were made ready for.
     pub(super) tier: Tier,
     pub(super) players: Players,
+    /// How the rules program is started, if the game has one.
+    #[serde(default)]
+    pub(super) rules_program: Option<Launch>,
     /// Its key is the one that released versions wrote.
     #[serde(rename = "paper")]
     pub(super) check: Option<CheckFlags>,
@@ -45,15 +49,19 @@ impl Request {
         let (tier, rulings) = (session.workers.sandbox.tier(), session.run().summary.rulings_made);
         let mut needed: BTreeSet<OsString> =
             settings.confinement.allow_read.iter().map(OsString::from).collect();
-        for (_, player) in players.values() {
-            if let Player::Bot(Launch { argv, dir, .. }) = player {
-                let named =
-                    argv.iter().map(|word| Path::new(dir).join(word)).filter(|path| path.exists());
-                needed.extend(named.map(OsString::from).chain([dir.clone()]));
-            }
+        let rules_program =
+            RulesProgram::of(&settings.rules).map(|program| program.launch().clone());
+        let bots = players.values().filter_map(|(_, player)| match player {
+            Player::Bot(launch) => Some(launch),
+            _ => None,
+        });
+        for Launch { argv, dir, .. } in bots.chain(&rules_program) {
+            let named =
+                argv.iter().map(|word| Path::new(dir).join(word)).filter(|path| path.exists());
+            needed.extend(named.map(OsString::from).chain([dir.clone()]));
         }
         let cache = entrants::cache::folder_in_use().map(OsString::from);
-        Request { settings, tier, players, check, rulings, items, needed, cache }
+        Request { settings, tier, players, rules_program, check, rulings, items, needed, cache }
     }
 
     /// The items, in the chunks that a task claims at once.
@@ -119,7 +127,8 @@ impl CheckFlags {
         CheckFlags { flags, seed, positions, harness }
     }
 
-    pub(super) fn suite(&self) -> Result<CheckSuite> {
+    /// `rules` are the run's.
+    pub(super) fn suite(&self, rules: &Rules) -> Result<CheckSuite> {
         #[derive(Parser)]
         #[command(no_binary_name = true)]
         struct Flags {
@@ -129,6 +138,7 @@ impl CheckFlags {
             limits: LimitOptions,
         }
         let Flags { game, limits } = Flags::try_parse_from(&self.flags).map_err(Error::host)?;
+        let game = game.loaded_as(rules);
         let CheckFlags { seed, positions, harness, .. } = self.clone();
         let options =
             CheckOptions { game, limits, seed, positions, harness, is_for_students: true };

@@ -1,7 +1,7 @@
 //! One task, on a node.
 
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -9,12 +9,12 @@ use arena::{Clock, Player, Sandbox, Tier, Worker};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use common::{Error, Reporter, Result, signals};
-use entrants::{Players, Workers, sandbox};
+use entrants::{Players, RulesProgram, Workers, sandbox};
 use settings::Settings;
 use store::FinishedGame;
 
 use super::batch::Batch;
-use super::request::{CheckFlags, Item, Request, TaskMessage};
+use super::request::{Item, Request, TaskMessage};
 use crate::GameRunner;
 use crate::game_runner::HOST;
 
@@ -40,11 +40,16 @@ fn play(
 ) -> Result<()> {
     let request = batch.request()?;
     let workers = set_up(&request, reporter)?;
-    let suite = request.check.as_ref().map(CheckFlags::suite).transpose()?;
+    let mut settings = request.settings.clone();
+    if let Some(launch) = request.rules_program.clone() {
+        let program = RulesProgram::prepared(launch, workers.sandbox, workers.stop.clone());
+        settings.rules = settings.rules.with_program(Some(Arc::new(program)));
+    }
+    let suite = request.check.as_ref().map(|check| check.suite(&settings.rules)).transpose()?;
     let warning = short_of_memory(&request, workers.jobs);
     write(&TaskMessage::Ready { warning, clock: Some(Clock::of_host()) })?;
     let players = on_this_node(&request);
-    let runner = GameRunner { settings: request.settings.clone(), players, tracer: None };
+    let runner = GameRunner { settings, players, tracer: None };
     let claim = |(chunk, items)| match batch.claim(chunk) {
         Ok(is_ours) => <[Item]>::iter(items).filter(|_| is_ours).map(Ok).collect(),
         Err(error) => vec![Err(error)],

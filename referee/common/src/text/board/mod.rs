@@ -1,24 +1,34 @@
 //! Drawing a position, with the last move in (round) brackets. The marks are characters, so they
 //! survive where colour does not.
 
+#![expect(
+    clippy::disallowed_types,
+    clippy::disallowed_methods,
+    reason = "each game has its drawing"
+)]
+
 mod chess;
 mod connect;
+mod picture;
 
 use anstyle::Style;
-use rules::{Game, Position, Rules, Seat};
+use rules::any::{Board, Game, Rules};
+use rules::{Position, Seat};
 
 use crate::text::BOLD;
 
 /// What a seat is called on the board, and its style.
-pub fn mark_of(rules: Rules, seat: Seat) -> (Style, &'static str) {
-    match rules {
-        Rules::Connect(_) => connect::mark_of(seat),
-        Rules::Chess => (BOLD, rules::chess::colour_name(rules::chess::colour_of(seat))),
+pub fn mark_of(rules: &Rules, seat: Seat) -> (Style, &'static str) {
+    match rules.built_in() {
+        Some(rules::Rules::Chess) => {
+            (BOLD, rules::chess::colour_name(rules::chess::colour_of(seat)))
+        }
+        Some(rules::Rules::Connect(_)) | None => connect::mark_of(seat),
     }
 }
 
 /// "X", or "White".
-pub fn side_of(rules: Rules, seat: Seat) -> &'static str {
+pub fn side_of(rules: &Rules, seat: Seat) -> &'static str {
     mark_of(rules, seat).1
 }
 
@@ -29,6 +39,10 @@ pub fn plain_board(game: &Game) -> String {
 
 /// Draws the board with styles. Without `has_figures`, a chess piece is its FEN letter.
 pub fn draw(game: &Game, has_figures: bool) -> String {
+    let game = match game.board() {
+        Board::BuiltIn(game) => game,
+        Board::Picture(drawn) => return picture::draw(drawn, game),
+    };
     let last = game.moves().last();
     match (game.position(), game.origin().position()) {
         (Position::Connect(board), _) => connect::draw(board, last.and_then(|last| last.cell())),

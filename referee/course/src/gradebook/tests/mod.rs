@@ -4,8 +4,9 @@ mod columns;
 mod files;
 mod students;
 
+use common::Silent;
+
 use super::*;
-use crate::testing::Silent;
 
 // In each export, `{}` is Zoë's cell and then the second Sam's.
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Notes,Bot (8),Quiz (7),Final Score\n\

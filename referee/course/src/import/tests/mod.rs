@@ -11,13 +11,13 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use clap::{Args, FromArgMatches};
-use common::{Progress, Reporter, input};
+use common::{Progress, Reporter, Silent, input};
 use entrants::Harness;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Imported, Options, Status};
-use crate::testing::{Silent, says};
+use crate::testing::says;
 
 const BOT: &[u8] = b"#!/bin/sh\n";
 /// The first bytes of each entry in a zip's central directory.

@@ -7,9 +7,9 @@ use arena::{Player, Sandbox, Stop};
 use bots::Builtin;
 use common::{Reporter, Result};
 use entrants::{Entrant, Entrants, Entry, Harness, Workers};
-use rules::Rules;
+use rules::any::{Preset, Rules, Shape};
 use serde_json::{Value, json};
-use settings::{GameOptions, Settings};
+use settings::Settings;
 use store::RunFolder;
 
 /// These levels are offered between the other built-in bots and `reference`.
@@ -20,6 +20,8 @@ pub(super) struct OfferedBots {
     entrants: Entrants,
     /// What no bot may read. A path may not exist yet.
     private: Vec<PathBuf>,
+    /// The rules program that the server was given, with its options.
+    pub(super) own_game: Option<Rules>,
     pub(super) sandbox: Sandbox,
     pub(super) reporter: &'static dyn Reporter,
 }
@@ -39,7 +41,7 @@ impl OfferedBots {
         let mut keys = HashSet::new();
         entrants.entered.retain(|bot| keys.insert(bot.key()));
         let (sandbox, reporter) = (workers.sandbox, workers.reporter);
-        let bots = OfferedBots { entrants, private, sandbox, reporter };
+        let bots = OfferedBots { entrants, private, own_game: None, sandbox, reporter };
         entrants::prepare(&bots.entrants, bots.real_private(), workers).map(|_| bots)
     }
 
@@ -53,17 +55,23 @@ impl OfferedBots {
         self.entrants.entered.iter().map(listed).collect()
     }
 
-    /// Each preset, with the keys of the bots that cannot play it. The `featured` one is first.
-    pub(super) fn presets(&self, featured: Option<Rules>) -> Value {
-        let preset = |(name, rules)| {
+    /// Each game, with the keys of the bots that cannot play it. The `featured` one is first.
+    pub(super) fn presets(&self, featured: Option<&Rules>) -> Value {
+        let preset = |(name, rules): (String, Rules)| {
             // The user can change a preset's board, so only built-in bots are marked as unable.
-            let objection = |bot: &Entrant| Builtin::parse(&bot.entry.run)?.ok()?.objection(rules);
+            let objection = |bot: &Entrant| {
+                bots::any::objection(&Builtin::parse(&bot.entry.run)?.ok()?, &rules)
+            };
             let unable = self.entrants.entered.iter().filter(|bot| objection(bot).is_some());
             let unable: Value = unable.map(Entrant::key).collect();
             json!({ "name": name, "rules": rules, "unable": unable })
         };
-        let mut presets = GameOptions::presets();
-        presets.sort_by_key(|&(_, rules)| Some(rules) != featured);
+        let built_in = |preset: Preset| {
+            Some((preset.name(), Shape::default().of_preset(Some(preset)).ok()?.rules))
+        };
+        let own = self.own_game.iter().map(|rules| (rules.to_string(), rules.clone()));
+        let mut presets: Vec<_> = own.chain(Preset::ALL.into_iter().filter_map(built_in)).collect();
+        presets.sort_by_key(|(_, rules)| Some(rules) != featured);
         presets.into_iter().map(preset).collect()
     }
 
@@ -80,7 +88,7 @@ impl OfferedBots {
         stop: &Stop,
     ) -> Result<(Entry, Player)> {
         let alone = self.entrants.inspect_again(bot)?;
-        alone.check_can_play(settings.rules)?;
+        alone.check_can_play(&settings.rules)?;
         let Settings { limits, confinement, .. } = settings;
         let (place, memory) = ((self.sandbox, stop.clone()), limits.memory_bytes);
         let workers = Workers::in_sandbox(place, Some(1), memory, confinement, self.reporter)?;

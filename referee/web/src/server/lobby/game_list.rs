@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use common::input::name_of;
-use rules::{BySeat, Ending, derive_seed};
+use rules::any::Ending;
+use rules::{BySeat, derive_seed};
 use serde::Serialize;
 use store::{BrowserGames, GameIndex, Manifest, PlayNote, RunFolder, Token, UnfinishedGame};
 
@@ -81,7 +82,7 @@ impl ListedGame {
 
     fn unfinished(folder: RunFolder) -> Option<ListedGame> {
         let (note, manifest) = (PlayNote::read(&folder).ok()??, Manifest::read(&folder).ok()?);
-        let plies = UnfinishedGame::read_plies(&folder).ok()?.len();
+        let plies = UnfinishedGame::read_plies(&folder, &manifest).ok()?.len();
         Some(ListedGame::new(folder, note, &manifest, plies))
     }
 
@@ -94,6 +95,6 @@ impl ListedGame {
             PlayNote { token, visitor: None, sides: BySeat::default() }
         });
         let game = ListedGame::new(folder, note, &index.run.manifest, record.moves.len());
-        Some(ListedGame { result: Some(record.result.ending()), ..game })
+        Some(ListedGame { result: Some(record.result.any_ending()), ..game })
     }
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use arena::{Audience, Choice, Player, Worker};
-use bots::Builtin;
+use arena::any::{Audience, Choice};
+use arena::{Player, Worker};
 use common::{Error, Result};
-use entrants::{Entry, Players};
+use entrants::{Entry, Players, RulesProgram};
+use rules::any::{Game, Ply};
 use rules::text::printable_lines;
-use rules::{BySeat, Game, Ply, Seat};
+use rules::{BySeat, Seat};
 use runner::GameRunner;
 use store::{BrowserGames, FinishedGame, UnfinishedGame};
 use tokio::sync::mpsc;
@@ -32,6 +33,11 @@ enum NoResult {
 impl NoResult {
     fn because(why: String, detail: &str) -> NoResult {
         NoResult::Stopped(Stopped { why, detail: printable_lines(detail), needs_new_game: false })
+    }
+
+    fn changed(name: &str) -> NoResult {
+        let why = format!("the files of {name} have changed since it began this game");
+        NoResult::Stopped(Stopped { why, detail: String::new(), needs_new_game: true })
     }
 
     fn of(error: Error, why: String) -> NoResult {
@@ -103,6 +109,8 @@ impl GameThread {
     }
 
     fn play(&mut self) -> Result<FinishedGame, NoResult> {
+        self.give_rules()?;
+        let mut start = self.position()?;
         let names = BySeat(self.saved.manifest.sides().map(String::from));
         let mut players = Players::new();
         for seat in Seat::BOTH {
@@ -113,7 +121,7 @@ impl GameThread {
 
         let settings = self.saved.manifest.settings.clone();
         let seated = names.each_ref().map(|name| (name.as_str(), &players[name].1));
-        let tracer = Some(self.live.printed.tracer(seated, Game::new(settings.origin())));
+        let tracer = Some(self.live.printed.tracer(seated, start.clone()));
         let runner = GameRunner { settings, players, tracer };
         let (settings, names) = (&runner.settings, names.each_ref().map(String::as_str));
         let fixture = settings.fixtures(names.0).next().expect("there is one game");
@@ -121,20 +129,48 @@ impl GameThread {
             Worker::with_cores(&self.live.stop, self.bots.sandbox, settings.confinement.cores());
         let mut worker = worker.map_err(Error::from)?;
         loop {
-            let moves: Vec<_> = self.saved.plies().iter().map(|ply| ply.played).collect();
             let printed = self.live.printed.text();
-            self.begun_at = moves.len();
-            let played = runner.play(&mut worker, &fixture, &moves, settings.limits, self)?;
-            match played {
+            self.begun_at = start.moves().len();
+            match runner.play(&mut worker, &fixture, &start, settings.limits, self)? {
                 Some(game) => return self.whole(game, printed),
                 None => self.written.clone()?,
             }
+            start = self.position()?;
         }
+    }
+
+    /// Gives the game its rules program, if it needs one. That must be the one that began it.
+    fn give_rules(&mut self) -> Result<(), NoResult> {
+        let settings = &mut self.saved.manifest.settings;
+        if !settings.rules.lacks_program() {
+            return Ok(());
+        }
+        let offered = self.bots.own_game.as_ref().filter(|own| own.is_same_kind(&settings.rules));
+        let Some(offered) = offered else {
+            let why = format!(
+                "the server no longer offers {}; start it again with that --game",
+                settings.rules
+            );
+            return Err(NoResult::because(why, ""));
+        };
+        if RulesProgram::of(offered).map(|program| &program.version)
+            != settings.rules_version.as_ref()
+        {
+            return Err(NoResult::changed("the rules program"));
+        }
+        settings.rules = settings.rules.clone().with_program(offered.program().cloned());
+        Ok(())
+    }
+
+    /// The game after the moves in its folder, which the page is then shown.
+    fn position(&self) -> Result<Game> {
+        self.saved.position().inspect(|game| self.live.change(|state| state.show(game)))
     }
 
     /// The version and the player of a seat. A bot's version may change only until it has moved.
     fn player(&mut self, seat: Seat, name: &str) -> Result<(String, Player), NoResult> {
-        let (plies, manifest) = (self.saved.plies().len(), &mut self.saved.manifest);
+        let seats: Vec<_> = self.saved.plies().iter().map(|ply| ply.seat).collect();
+        let manifest = &mut self.saved.manifest;
         let (settings, entry) = (&manifest.settings, &mut manifest.entrants[seat as usize]);
         let Some(key) = &self.saved.note.sides[seat].bot else {
             return Ok((entry.version.clone(), Player::Human));
@@ -148,16 +184,9 @@ impl GameThread {
         if let Player::Unbuilt(errors) = &player {
             return Err(NoResult::because(format!("{name} did not build"), errors));
         }
-        let mut chosen = self.live.state.borrow().opening..plies;
-        if built.version != entry.version
-            && chosen.any(|ply| settings.origin().seat_of(ply) == seat)
-        {
-            let why = format!("the files of {name} have changed since it began this game");
-            return Err(NoResult::Stopped(Stopped {
-                why,
-                detail: String::new(),
-                needs_new_game: true,
-            }));
+        let mut chosen = seats.iter().skip(self.live.state.borrow().opening);
+        if built.version != entry.version && chosen.any(|&mover| mover == seat) {
+            return Err(NoResult::changed(name));
         }
         *entry = Entry { name: name.into(), ..built };
         Ok((entry.version.clone(), player))
@@ -195,10 +224,11 @@ impl GameThread {
 }
 
 impl Audience for GameThread {
-    fn moved(&mut self, _: &Game, ply: &Ply) {
+    fn moved(&mut self, game: &Game, ply: &Ply) {
         self.written = self.written.clone().and(self.saved.push(ply.clone()));
         self.live.change(|state| {
             state.moves.push(ply, true);
+            state.show(game);
             state.legal.clear();
         });
     }
@@ -212,10 +242,13 @@ impl Audience for GameThread {
             return Choice::Quit;
         }
         let plies = game.moves().len();
-        self.live.change(|state| state.legal = game.position().legal());
+        self.live.change(|state| {
+            state.show(game);
+            state.legal = game.legal();
+        });
         loop {
             let action = self.inbox.recv().await.expect("the live game holds the sender");
-            let hint = self.live.state.borrow().hint;
+            let hint = self.live.state.borrow().hint.clone();
             match action {
                 Action::Move { ply, text } if ply == plies => match game.read_typed(&text) {
                     Ok(played) => return Choice::Play(played),
@@ -229,8 +262,8 @@ impl Audience for GameThread {
                     return if to < self.begun_at { Choice::Quit } else { Choice::Rewind(to) };
                 }
                 Action::Hint { ply } if ply == plies && hint.is_none() => {
-                    let hint = Builtin::suggest(game, HINT_MS);
-                    self.live.change(|state| state.hint = Some(hint));
+                    let hint = bots::any::suggest(game, HINT_MS);
+                    self.live.change(|state| state.hint = hint);
                 }
                 _ => {}
             }

@@ -21,7 +21,7 @@ use std::thread::JoinHandle;
 use axum::http::StatusCode;
 use common::{Error, Reporter, Result};
 use entrants::{Harness, Workers, digest};
-use rules::Rules;
+use rules::any::Rules;
 use serde_json::{Value, json};
 use settings::LimitOptions;
 use store::{BrowserGames, PlayNote, RunFolder, Token, UnfinishedGame};
@@ -109,7 +109,10 @@ impl Lobby {
         })
     }
 
-    pub fn featuring(self, featured: Option<Rules>) -> Lobby {
+    /// Opens the play page on this game. If it has a rules program, the page offers that too.
+    pub fn featuring(mut self, featured: Option<Rules>) -> Lobby {
+        let bots = Arc::get_mut(&mut self.bots).expect("no game has begun");
+        bots.own_game = featured.clone().filter(|rules| rules.program().is_some());
         Lobby { featured, ..self }
     }
 
@@ -119,7 +122,7 @@ impl Lobby {
 
     /// What the play page may choose from.
     pub(super) fn offer(&self) -> Value {
-        let (bots, presets) = (self.bots.list(), self.bots.presets(self.featured));
+        let (bots, presets) = (self.bots.list(), self.bots.presets(self.featured.as_ref()));
         json!({ "bots": bots, "presets": presets, "hasTime": self.limits.has_time() })
     }
 

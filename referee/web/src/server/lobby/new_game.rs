@@ -3,9 +3,10 @@
 use common::input::folded;
 use common::{Error, Result};
 use entrants::{Entry, tidy};
-use rules::{BySeat, Ply, Seat};
+use rules::any::Ply;
+use rules::{BySeat, Seat};
 use serde::Deserialize;
-use settings::{GameOptions, LimitOptions, Schedule, Settings, read_moves};
+use settings::{GameOptions, LimitOptions, Schedule, Settings};
 use store::{Manifest, Side};
 
 use super::bots::OfferedBots;
@@ -31,9 +32,12 @@ impl NewGame {
         bots: &OfferedBots,
         limits: &LimitOptions,
     ) -> Result<(BySeat<Side>, Manifest, Vec<Ply>)> {
-        let origin = self.game.origin()?;
-        let opening = read_moves(origin, &self.moves)?;
-        let opening: Vec<_> = opening.moves().iter().copied().map(Ply::untimed).collect();
+        // A page may ask for the server's own rules program, and never for a path.
+        let origin = match (self.game.program(), &bots.own_game) {
+            (None, _) => self.game.origin()?,
+            (Some(_), Some(rules)) => rules.clone().into(),
+            (Some(_), None) => return Err(Error::input("the server no longer offers that game")),
+        };
         if self.time_ms.is_some_and(|ms| !(1..=LONGEST_MOVE_MS).contains(&ms)) {
             return Err(Error::input(format!("a move may take 1 to {LONGEST_MOVE_MS} ms")));
         }
@@ -49,7 +53,7 @@ impl NewGame {
                     let gone =
                         || Error::input("the server no longer offers the bot that you chose");
                     let bot = bots.find(key).ok_or_else(gone)?;
-                    bot.check_can_play(origin.rules).map(|()| bot.entry.clone())?
+                    bot.check_can_play(&origin.rules).map(|()| bot.entry.clone())?
                 }
                 Side { name, .. } if name.is_empty() => person(format!("Player {seat}")),
                 Side { name, .. } => person(name.clone()),
@@ -60,10 +64,11 @@ impl NewGame {
             entries.push(entry);
         }
         let time_ms = self.time_ms.filter(|_| !limits.has_time());
-        let limits = limits.clone().with_time(time_ms, origin.rules);
-        let settings =
-            Settings::new(None, origin, limits, Schedule::Play { opening: opening.len() });
-        Ok((sides, Manifest::among(None, settings, entries), opening))
+        let limits = limits.clone().with_time(time_ms, &origin.rules);
+        let settings = Settings::new(None, origin, limits, Schedule::Play { opening: 0 });
+        let mut manifest = Manifest::among(None, settings, entries);
+        let opening = manifest.start_after(&self.moves)?.untimed_plies();
+        Ok((sides, manifest, opening))
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use arena::{Dialect, Flow, Player, Traced, Tracer};
-use rules::protocol::{self, Line};
+use rules::any::{self, Game, Line};
 use rules::text::printable_lines;
-use rules::{BySeat, Game, Seat, gomocup};
+use rules::{BySeat, Seat, gomocup, protocol};
 
 use super::lock;
 
@@ -61,11 +61,11 @@ impl Printed {
             Player::Bot(launch) => launch.dialect,
             _ => Dialect::Native,
         });
-        let game = Mutex::new(game);
+
         Tracer::new(move |Traced { name, flow, text, .. }| {
             let seat = if name == first { Seat::First } else { Seat::Second };
             if flow == Flow::Logged
-                || (flow == Flow::Heard && !is_reply(text, dialects[seat], &lock(&game)))
+                || (flow == Flow::Heard && !is_reply(text, dialects[seat], &game))
             {
                 printed.push(seat, text);
             }
@@ -77,9 +77,9 @@ impl Printed {
 fn is_reply(line: &str, dialect: Dialect, game: &Game) -> bool {
     let (is_ready, judged) = match dialect {
         Dialect::Gomocup => {
-            (line.is_empty() || gomocup::is_ready(line), gomocup::judge(line, game))
+            (line.is_empty() || gomocup::is_ready(line), any::gomocup::judge(line, game))
         }
-        Dialect::Native | Dialect::Once => (protocol::is_ready(line), Line::judge(line, game)),
+        Dialect::Native | Dialect::Once => (protocol::is_ready(line), game.judge(line)),
     };
     is_ready || !matches!(judged, Line::Stray)
 }

@@ -1,7 +1,8 @@
 //! A finished game of the play page, read from its run's folder.
 
 use common::{Error, Result};
-use rules::{BySeat, Reason, Record};
+use rules::any::Record;
+use rules::{BySeat, Reason};
 use serde::Serialize;
 use store::{GameIndex, PlayNote, RunFolder};
 

@@ -1,6 +1,7 @@
 //! All that a page needs in order to show a game, whether or not it has seen the game before.
 
-use rules::{BySeat, Move, Ply, Rules, Start};
+use rules::any::{Game, Move, Pictures, Ply, Rules};
+use rules::{BySeat, Seat, Start};
 use serde::Serialize;
 use settings::Schedule;
 use store::{Manifest, PlayNote, Side};
@@ -20,6 +21,12 @@ pub(in crate::server) struct State {
     pub(super) opening: usize,
     #[serde(flatten)]
     pub(super) moves: Moves,
+    /// What a rules program has drawn. After an undo, it may run past the moves for a moment.
+    #[serde(skip_serializing_if = "Pictures::is_empty")]
+    pictures: Pictures,
+    /// Whose turn it is, once the game has been taken up.
+    mover: Option<Seat>,
+    has_hints: bool,
     /// The bot whose files are being read and built.
     pub(super) preparing: Option<String>,
     /// The legal moves. The list is empty unless a person is to move.
@@ -56,11 +63,14 @@ impl State {
             version: rand::random::<u32>().into(),
             players: BySeat(manifest.sides().map(String::from)),
             sides: note.sides.clone(),
-            rules: settings.rules,
+            rules: settings.rules.clone(),
             start: settings.origin().start,
             time_ms: settings.limits.time_ms,
             opening: if let Schedule::Play { opening } = settings.schedule { opening } else { 0 },
             moves,
+            pictures: Pictures::default(),
+            mover: None,
+            has_hints: bots::any::has_reference(&settings.rules),
             preparing: None,
             legal: Vec::new(),
             hint: None,
@@ -71,5 +81,9 @@ impl State {
             crash: None,
             stopped: None,
         }
+    }
+
+    pub(super) fn show(&mut self, game: &Game) {
+        (self.pictures, self.mover) = (game.pictures().clone(), Some(game.mover()));
     }
 }
