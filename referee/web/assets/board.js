@@ -1,14 +1,31 @@
 // A game's board and its players, whatever the game.
 import { chessPlug } from "chess.js";
 import { duration, h, svg } from "dom.js";
+import { picturePlug } from "picture.js";
 import { connectPlug } from "stones.js";
 
 /** Past this many cells a side, a board can be enlarged and scrolled. */
 const SMALL_SIDE = 19;
 
 /** All that the pages know of a game's rules. @param {Moves} game @returns {Plug<any>} */
-export function plugOf({ rules, start }) {
+export function plugOf(game) {
+  const { rules, start } = game;
+  if ("options" in rules) return picturePlug(game);
   return rules.game === "chess" ? chessPlug(start) : connectPlug(rules);
+}
+
+/**
+ * How the play page asks for a game, and what it lets a person change about it.
+ * @param {Rules} rules
+ * @param {string | null} [start]
+ * @returns {{ request: object, board?: ConnectRules, sides?: string[], canBeSetUp?: boolean }}
+ */
+export function choiceOf(rules, start) {
+  if ("options" in rules) return { request: { rules: rules.game } };
+  if (rules.game === "chess")
+    return { request: { preset: "chess", fen: start }, sides: ["White", "Black"], canBeSetUp: true };
+  const { rows, cols, connect, gravity } = rules;
+  return { request: { rows, cols, connect, gravity }, board: rules };
 }
 
 /**
@@ -37,7 +54,8 @@ export function moveText(game, move) {
 
 /** The seat, from 0, that makes the move after `ply` others. @param {Moves} game @param {number} ply */
 export function seatAt(game, ply) {
-  return (plugOf(game).firstSeat + ply) % 2;
+  const seat = ply === game.moves.length ? game.mover : game.seats?.[ply];
+  return seat ? seat - 1 : (plugOf(game).firstSeat + ply) % 2;
 }
 
 /** A seat's piece. @param {Moves} game @param {number} seat From 0. */
@@ -52,7 +70,7 @@ export function playerTag(game, seat, name) {
 }
 
 /** Who won and why. @param {Game} game */
-export function resultText({ result, players, moves, time_ms, times }) {
+export function resultText({ result, players, moves, time_ms, times, score }) {
   const winner = result.winner && players[result.winner - 1];
   const loser = result.winner && players[2 - result.winner];
   const move = `move ${moves.length + 1}`;
@@ -64,6 +82,7 @@ export function resultText({ result, players, moves, time_ms, times }) {
     "king-captured": `${winner} wins by capturing the king.`,
     "move-limit": `A draw: the limit of ${moves.length} moves is reached.`,
     "no-moves": "A draw: the side to move has no move.",
+    rules: `${winner ? `${winner} wins` : "A draw"}${score ? `: ${score.replace(/\.$/, "")}` : ""}.`,
     timeout: `${winner} wins: ${loser} did not answer ${move} within ${duration(time_ms)}.${spent}`,
     "illegal-move": `${winner} wins: the reply of ${loser} at ${move} was not a legal move.`,
     "bad-reply": `${winner} wins: the reply of ${loser} at ${move} could not be read.`,

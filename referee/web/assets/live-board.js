@@ -1,5 +1,5 @@
 // The board of a game in play, and the card beside it.
-import { createBoard, moveText, playerTag, plugOf, resultText, seatAt } from "board.js";
+import { choiceOf, createBoard, moveText, playerTag, plugOf, resultText, seatAt } from "board.js";
 import { paint } from "colours.js";
 import { card, duration, fill, h } from "dom.js";
 import { infoFields } from "info.js";
@@ -15,9 +15,8 @@ const LONGEST_MOVE_MS = 30000;
  * @param {number} plies
  */
 function sameGame(state, plies) {
-  const { game: kind, ...shape } = state.rules;
   return {
-    game: kind === "chess" ? { preset: kind, fen: state.start } : shape,
+    game: choiceOf(state.rules, state.start).request,
     players: state.sides,
     time_ms: Math.min(state.time_ms, LONGEST_MOVE_MS),
     moves: state.moves.slice(0, plies).map(plugOf(state).typed).join(" "),
@@ -80,11 +79,18 @@ export function liveBoard(token, state, { send, another, retry, putAside }, trou
     shown = Math.min(shown, moves.length);
     const isCurrent = shown === moves.length;
     const [finished, stopped, legal] = isCurrent ? [state.finished, state.stopped, state.legal] : [null, null, []];
-    board.show({ moves: moves.slice(0, shown), legal, line: finished?.line, hint: isCurrent ? state.hint : null });
+    const pictures = state.finished?.pictures ?? state.pictures;
+    board.show({
+      moves: moves.slice(0, shown),
+      pictures,
+      legal,
+      line: finished?.line,
+      hint: isCurrent ? state.hint : null,
+    });
     tags.forEach((tag, seat) => tag.classList.toggle("to-move", !finished && seat === seatAt(state, shown)));
     const focused = Object.values(buttons).find((el) => el === document.activeElement);
     buttons.undo.disabled = undoPoint() === undefined || !(legal.length || finished);
-    buttons.hint.disabled = !legal.length;
+    [buttons.hint.disabled, buttons.hint.hidden] = [!legal.length, !state.has_hints];
     buttons.retry.hidden = !stopped;
     buttons.goOn.hidden = !stopped?.needs_new_game;
     buttons.swap.hidden = !finished && moves.length > 1;

@@ -16,6 +16,7 @@ type Playing = Moves & {
   preparing: string | null;
   legal: Move[];
   hint: Move | null;
+  has_hints: boolean;
   objection: string | null;
   printed: string[];
   lines: number;

@@ -16,14 +16,14 @@ const DOUBLE_TAP_MS = 350;
 /**
  * Returns the cursor, which is kept up to date. Its `x` and `y` are the exact place of the pointer.
  * @param {SVGSVGElement} el
- * @param {{ rows: number, cols: number, gravity?: boolean }} shape With gravity, above a column is in it.
+ * @param {{ rows: number, cols: number, gravity?: boolean }} shape It may change. With gravity, above a column is in it.
  * @param {() => void} onPoint
  * @param {(() => void) | undefined} onPick Without it, the board is only looked at.
  * @param {{ canDrag: () => boolean, onDrag: (from: Cell) => void, onDrop: () => void }} [dragging] Each is about the
  *   cursor's cell. A drag that is dropped off the board or cancelled has the cursor off.
  */
-export function followPointer(el, { rows, cols, gravity }, onPoint, onPick, dragging) {
-  const cursor = { row: rows >> 1, col: cols >> 1, x: 0, y: 0, isOn: false, isDragging: false };
+export function followPointer(el, shape, onPoint, onPick, dragging) {
+  const cursor = { row: shape.rows >> 1, col: shape.cols >> 1, x: 0, y: 0, isOn: false, isDragging: false };
   if (!onPick) return cursor;
   /** The cell that is pressed, if it can be dragged. @type {Cell | null} */
   let pressed = null;
@@ -32,7 +32,7 @@ export function followPointer(el, { rows, cols, gravity }, onPoint, onPick, drag
   /** @param {MouseEvent} event */
   function aim(event) {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(el.getScreenCTM()?.inverse());
-    Object.assign(cursor, { x, y, isOn: x >= 0 && x < cols && y < rows && (y >= 0 || !!gravity) });
+    Object.assign(cursor, { x, y, isOn: x >= 0 && x < shape.cols && y < shape.rows && (y >= 0 || !!shape.gravity) });
     if (cursor.isOn) [cursor.row, cursor.col] = [Math.max(0, Math.floor(y)), Math.floor(x)];
   }
 
@@ -86,8 +86,8 @@ export function followPointer(el, { rows, cols, gravity }, onPoint, onPick, drag
     const within = (/** @type {number} */ value, /** @type {number} */ count) =>
       Math.max(0, Math.min(count - 1, value));
     Object.assign(cursor, {
-      row: within(cursor.row + step[0], rows),
-      col: within(cursor.col + step[1], cols),
+      row: within(cursor.row + step[0], shape.rows),
+      col: within(cursor.col + step[1], shape.cols),
       isOn: true,
     });
     if (!event.key.startsWith("Arrow") && !event.repeat) onPick?.();

@@ -1,4 +1,5 @@
 // Choosing the board and the players of a game.
+import { choiceOf } from "board.js";
 import { COLOURS } from "colours.js";
 import { fill, h } from "dom.js";
 
@@ -81,9 +82,11 @@ function sideFields(offer, seat) {
     },
     /** @param {Offer["presets"][0]} preset */
     suit({ rules, unable }) {
-      paintField.hidden = rules.game === "chess";
-      legend.textContent = (paintField.hidden ? ["White", "Black"] : ["First player", "Second player"])[seat];
-      if (unable.includes(who.value)) who.value = keyOf("reference:level=3");
+      const { sides } = choiceOf(rules);
+      paintField.hidden = !!sides;
+      legend.textContent = (sides ?? ["First player", "Second player"])[seat];
+      const able = ["reference:level=3", "random"].map(keyOf).find((key) => !unable.includes(key));
+      if (unable.includes(who.value)) who.value = able ?? "";
       for (const option of who.options) option.disabled = unable.includes(option.value);
     },
   };
@@ -127,11 +130,11 @@ export function setupForm(offer) {
   }
 
   function fillIn() {
-    const { rules } = chosen();
+    const { board: rules, canBeSetUp } = choiceOf(chosen().rules);
     suit();
-    [shape.hidden, position.hidden] = [rules.game === "chess", rules.game !== "chess"];
-    [rows, cols, connect].forEach((input) => (input.disabled = rules.game === "chess"));
-    if (rules.game === "chess") return;
+    [shape.hidden, position.hidden] = [!rules, !canBeSetUp];
+    [rows, cols, connect].forEach((input) => (input.disabled = !rules));
+    if (!rules) return;
     [rows.valueAsNumber, cols.valueAsNumber, connect.valueAsNumber, gravity.checked] = [
       rules.rows,
       rules.cols,
@@ -162,7 +165,7 @@ export function setupForm(offer) {
       connect: connect.valueAsNumber,
       gravity: gravity.checked,
     };
-    const game = { preset: preset.value, ...(shape.hidden ? { fen: fen.value.trim() || null } : board) };
+    const game = shape.hidden ? choiceOf(chosen().rules, fen.value.trim() || null).request : board;
     return { game, players: sides.map((side) => side.read()), time_ms: Number(time.value) };
   }
 

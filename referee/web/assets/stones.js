@@ -3,7 +3,7 @@ import { fill, svg } from "dom.js";
 import { followPointer } from "pointer.js";
 
 /** @param {number} seat From 0. @param {Cell} cell */
-function stone(seat, { row, col }, kind = "") {
+export function stone(seat, { row, col }, kind = "") {
   const mark = seat
     ? svg("circle", { class: "mark", r: 0.17 })
     : svg("path", { class: "mark", d: "M-.15-.15.15.15M.15-.15-.15.15" });
@@ -20,8 +20,8 @@ function stoneText(rules, { row, col }) {
   return rules.gravity ? `column ${col}` : `${row},${col}`;
 }
 
-/** @param {ConnectRules} rules */
-function emptyBoard({ rows, cols, gravity }) {
+/** @param {{ rows: number, cols: number, gravity: boolean }} shape */
+export function emptyBoard({ rows, cols, gravity }) {
   const side = Math.max(rows, cols);
   const [every, size] = [side > 32 ? 4 : side > 19 ? 2 : 1, Math.min(0.12 + side * 0.022, 1.4)];
   const numbers = (/** @type {number} */ count) => [...Array(count).keys()].filter((number) => number % every === 0);
@@ -47,7 +47,7 @@ function emptyBoard({ rows, cols, gravity }) {
 }
 
 /** @param {Cell} cell @param {string} kind */
-function ring({ row, col }, kind, r = 0.43) {
+export function ring({ row, col }, kind, r = 0.43) {
   return svg("circle", { class: kind, cx: col + 0.5, cy: row + 0.5, r });
 }
 

@@ -3,12 +3,24 @@
 type Seat = 1 | 2;
 type Cell = { row: number; col: number };
 type Step = { from: string; to: string };
-type Move = Cell | Step;
+/** A move of a rules program's game. */
+type ListedMove = Record<string, unknown>;
+type Move = Cell | Step | ListedMove;
 type ConnectRules = { game: "connect-n"; rows: number; cols: number; connect: number; gravity: boolean };
-type Rules = ConnectRules | { game: "chess" };
+type Rules = ConnectRules | { game: "chess" } | { game: string; options: object };
+/** 0 is empty, and 1 and 2 are the seats' stones. */
+type Square = number | string;
+/** What a rules program drew. `changed` is in place of `grid`, and has each cell that differs from the last grid. */
+type Picture = { grid?: Square[][]; changed?: [number, number, Square][]; text?: string };
 type Ending = { winner: Seat | null; reason: string };
 type Moves = {
   moves: Move[];
+  /** Who played each move, unless the seats take turns and player 1 begins. */
+  seats?: Seat[];
+  /** Whose turn it is in a game in play. */
+  mover?: Seat | null;
+  /** One before the first move, and one after each. */
+  pictures?: Picture[];
   ms: (number | null)[];
   info: string[];
   opening: number;
@@ -25,6 +37,8 @@ type Game = Moves & {
   time_ms: number;
   line: Move[];
   result: Ending;
+  /** What a rules program said of the result. */
+  score?: string;
   times?: number[];
   detail?: string;
   logs?: (string | null)[];
@@ -155,7 +169,7 @@ type Setting = {
 };
 
 /** What a board is asked to show. */
-type Scene<M> = { moves: M[]; line?: M[]; legal?: M[]; hint?: M | null };
+type Scene<M> = { moves: M[]; pictures?: Picture[]; line?: M[]; legal?: M[]; hint?: M | null };
 type Board<M> = { el: Element; show: (scene: Scene<M>) => void };
 
 /** One game's drawing and notation. Seats count from 0, and `onPick` is given a move, legal or not. */

@@ -46,6 +46,7 @@ const MODULES: &[(&str, &str)] = &assets!(
     "info.js",
     "leaders.js",
     "match.js",
+    "picture.js",
     "pieces.js",
     "pointer.js",
     "projector.js",
