@@ -35,6 +35,8 @@ mod matches;
 mod mistakes;
 mod nights;
 mod own_folder;
+mod own_game;
+mod own_game_faults;
 mod pages;
 mod pipes;
 mod platforms;

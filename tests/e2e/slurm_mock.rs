@@ -43,6 +43,23 @@ fn a_result_that_was_ordered_played_again_does_not_come_back_after_an_update() {
 }
 
 #[test]
+fn a_task_plays_a_rules_program_as_this_machine_does_and_reports_its_failure() {
+    let dir = TestDir::basic();
+    let bots = [("a", "first"), ("b", "random"), ("c", "random")];
+    let settings =
+        "seed = 1\n[game]\nrules = 'heap'\n[limits]\nmargin = '60s'\n[check]\nrequired = false";
+    dir.heap("heap").tournament(settings, &bots);
+    let here = dir.json("tournament t.toml --out here");
+    on_mock(&dir, "", [PLAY, "", ""]).ok();
+    assert_eq!(dir.json("standings runs/t")["standings"], here["standings"]);
+    dir.run("replay runs/t --verify --game heap").ok();
+
+    dir.tournament("[game]\nrules = 'heap'\noptions.fault = 'crash'", &bots);
+    on_mock(&dir, "--out broken", [PLAY, "", ""]).fails(3, &["the heap fell over"]);
+    assert!(dir.games("broken").is_empty());
+}
+
+#[test]
 fn tasks_that_slurm_has_set_aside_are_submitted_again_until_the_run_gives_up() {
     for (line, phrase) in [
         ("REQUEUE_HOLD job requeued in held state", "REQUEUE_HOLD"),

@@ -148,6 +148,12 @@ impl TestDir {
         self.write(&format!("{folder}/bot.toml"), "run = './player'")
     }
 
+    /// Makes `folder` the rules program of `tests/bots/heap.rs`.
+    pub(crate) fn heap(&self, folder: &str) -> &TestDir {
+        self.write(&format!("{folder}/rules"), fs::read(compile("heap")).unwrap());
+        self.write(&format!("{folder}/bot.toml"), "run = './rules'")
+    }
+
     /// A field of the report of `doctor`, which is run once for each kind of host.
     fn doctor(&self, field: &str) -> String {
         static REPORTS: Mutex<BTreeMap<&str, Value>> = Mutex::new(BTreeMap::new());
