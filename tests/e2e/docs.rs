@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::course;
-use crate::support::{TestDir, compile, project, says};
+use crate::support::{TestDir, column, compile, project, says};
 
 fn page(path: &str) -> String {
     fs::read_to_string(project(path)).unwrap()
@@ -64,9 +64,7 @@ fn the_instructors_guide_runs_from_the_assignment_to_the_marks() {
     dir.write("export.csv", format!("Student,ID,Section,Connect Four bot (7)\n{}", rows.concat()));
     for block in page("docs/instructors/class.md").split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
-            ("sh", lines) => {
-                _ = dir.sh(&format!("set -e\nreferee() {{ \"$0\" \"$@\"; }}\n{lines}"))
-            }
+            ("sh", lines) => run_block(&dir, lines),
             // A busy machine must not cause a timeout.
             ("toml", lines) => {
                 _ = dir.edit("class/tournament.toml", |file| {
@@ -80,6 +78,31 @@ fn the_instructors_guide_runs_from_the_assignment_to_the_marks() {
     says(&gradebook, &["Byrd,40124,A,0\n", "Dee,40125,A,55\n"]);
     assert!(!gradebook.contains(",\n") && dir.path("site/index.html").exists());
     assert_eq!(dir.list("feedback").len(), 4 + 2);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_page_on_adding_a_game_runs_from_the_template_to_a_tournament() {
+    let dir = TestDir::basic();
+    for block in page("docs/adding-a-game.md").split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("sh", lines) => run_block(&dir, lines),
+            ("python", lines) => {
+                assert!(lines.lines().count() < 60);
+                dir.write("isolation/rules.py", lines);
+            }
+            (_, lines) => _ = dir.write("cup.toml", format!("{lines}[limits]\nmargin = '60s'\n")),
+        }
+    }
+    let standings = dir.json("standings runs/cup");
+    assert_eq!(column(&standings["standings"], "forfeits"), [0, 0, 0]);
+    assert!(standings["champion"].is_string() && dir.path("site/index.html").exists());
+    says(&dir.read("runs/cup/games.jsonl"), &["the other knight cannot move"]);
+}
+
+/// Runs a page's block of shell commands, each of which must succeed.
+fn run_block(dir: &TestDir, lines: &str) {
+    dir.sh(&format!("set -e\nreferee() {{ \"$0\" \"$@\"; }}\n{lines}"));
 }
 
 #[test]
