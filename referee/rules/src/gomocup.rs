@@ -29,8 +29,9 @@ pub fn can_play(rules: Rules) -> bool {
 impl Manager {
     /// The manager of an engine that has `time_ms` for each move, and no limit for the game.
     pub fn new(rules: Rules, time_ms: u32, memory_bytes: u64) -> Manager {
+        let rule = rules.connect().is_some_and(|rules| rules.is_exact()).into();
         let terms =
-            [("timeout_turn", time_ms), ("timeout_match", 0), ("game_type", 1), ("rule", 0)];
+            [("timeout_turn", time_ms), ("timeout_match", 0), ("game_type", 1), ("rule", rule)];
         let info = terms.iter().map(|(key, value)| format!("INFO {key} {value}\r\n")).collect();
         Manager { rules, memory_bytes, info, told: None, has_suggested: false }
     }

@@ -52,6 +52,10 @@ pub struct GameOptions {
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_name = "BOOL", hide_possible_values = true)]
     gravity: Option<bool>,
+    /// Only a line of exactly that length wins, as in standard gomoku
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_name = "BOOL", hide_possible_values = true)]
+    exact: Option<bool>,
     /// Start chess from this position; its castling and en passant fields are ignored
     #[arg(long)]
     fen: Option<Start>,
@@ -125,6 +129,7 @@ impl GameOptions {
             cols: self.cols.or(self.size).or(file.cols),
             connect: self.connect.or(file.connect),
             gravity: self.gravity.or(file.gravity),
+            exact: self.exact.or(file.exact),
             fen: self.fen.or(file.fen),
             ..file
         }
@@ -150,9 +155,9 @@ impl GameOptions {
     /// The options that ask for just `origin`, which is one of the games that these options allow.
     pub fn narrowed_to(&self, origin: &Origin) -> GameOptions {
         let Some((preset, shape)) = origin.as_preset() else { return self.clone() };
-        let Shape { size, rows, cols, connect, gravity, fen, .. } = shape;
+        let Shape { size, rows, cols, connect, gravity, exact, fen, .. } = shape;
         let named = GameOptions::named(preset.map(GameName::Preset));
-        GameOptions { size, rows, cols, connect, gravity, fen, ..named }
+        GameOptions { size, rows, cols, connect, gravity, exact, fen, ..named }
     }
 
     /// Builds the rules program, if one is named. Without this its game cannot be played.
@@ -187,13 +192,14 @@ impl GameOptions {
     }
 
     pub fn shape(&self) -> Shape {
-        let &GameOptions { size, rows, cols, connect, gravity, fen, .. } = self;
+        let &GameOptions { size, rows, cols, connect, gravity, exact, fen, .. } = self;
         Shape {
             size,
             rows,
             cols,
             connect,
             gravity,
+            exact,
             fen,
             options: self.options.iter().cloned().collect(),
         }

@@ -42,6 +42,7 @@ pub struct Shape {
     pub cols: Option<u64>,
     pub connect: Option<u64>,
     pub gravity: Option<bool>,
+    pub exact: Option<bool>,
     pub fen: Option<Start>,
     pub options: Options,
 }
@@ -80,6 +81,7 @@ impl Shape {
         let cols = self.cols.or(self.size).unwrap_or(cols);
         let (line, gravity) = (self.connect.unwrap_or(line), self.gravity.unwrap_or(gravity));
         let rules = connect::Rules::new(rows, cols, line, gravity).map_err(impossible_board)?;
+        let rules = rules.with_exact(self.exact.unwrap_or(false));
         Ok(Rules::from(crate::Rules::Connect(rules)).into())
     }
 
@@ -104,10 +106,10 @@ impl Shape {
 
     /// Each key that is set, with its value. The `options` are not among them.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, serde_json::Value)> + use<> {
-        let Shape { size, rows, cols, connect, gravity, fen, .. } = self;
-        let values = serde_json::json!([size, rows, cols, connect, gravity, fen]);
+        let Shape { size, rows, cols, connect, gravity, exact, fen, .. } = self;
+        let values = serde_json::json!([size, rows, cols, connect, gravity, exact, fen]);
         let values = values.as_array().cloned().unwrap_or_default();
-        let keys = ["size", "rows", "cols", "connect", "gravity", "fen"];
+        let keys = ["size", "rows", "cols", "connect", "gravity", "exact", "fen"];
         keys.into_iter().zip(values).filter(|(_, value)| !value.is_null())
     }
 
@@ -135,8 +137,9 @@ impl Origin {
         };
         let [rows, cols, connect] =
             [rules.rows(), rules.cols(), rules.connect()].map(|n| Some(n.into()));
-        let gravity = rules.gravity().then_some(true);
-        Some((None, Shape { rows, cols, connect, gravity, ..Shape::default() }))
+        let [gravity, exact] =
+            [rules.gravity(), rules.is_exact()].map(|is_on| is_on.then_some(true));
+        Some((None, Shape { rows, cols, connect, gravity, exact, ..Shape::default() }))
     }
 }
 

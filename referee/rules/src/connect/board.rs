@@ -83,7 +83,7 @@ impl Board {
 
     /// Whether a stone of `seat` on `cell` would be part of a winning line.
     pub fn completes_line(&self, cell: Cell, seat: Seat) -> bool {
-        DIRECTIONS.into_iter().any(|step| self.is_long_enough(cell, seat, step))
+        DIRECTIONS.into_iter().any(|step| self.wins_along(cell, seat, step))
     }
 
     /// The longest unbroken run that a stone of `seat` on `cell` would be part of.
@@ -106,7 +106,7 @@ impl Board {
     pub fn winning_cells(&self) -> Vec<Cell> {
         let Some(stone) = self.winning_stone else { return Vec::new() };
         let seat = self.mover.other();
-        let lines = DIRECTIONS.into_iter().filter(|&step| self.is_long_enough(stone, seat, step));
+        let lines = DIRECTIONS.into_iter().filter(|&step| self.wins_along(stone, seat, step));
         lines.flat_map(|step| self.neighbours(stone, seat, step)).chain([stone]).collect()
     }
 
@@ -163,8 +163,8 @@ impl Board {
         upward.find(|&cell| self.at(cell).is_none())
     }
 
-    fn is_long_enough(&self, cell: Cell, seat: Seat, step: (i32, i32)) -> bool {
-        self.neighbours(cell, seat, step).count() + 1 >= usize::from(self.rules.connect())
+    fn wins_along(&self, cell: Cell, seat: Seat, step: (i32, i32)) -> bool {
+        self.rules.is_winning_run(self.neighbours(cell, seat, step).count() + 1)
     }
 
     /// The unbroken stones of `seat` on both sides of `cell` along one direction.

@@ -21,6 +21,8 @@ pub struct Rules {
     cols: u8,
     connect: u8,
     gravity: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    exact: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,6 +35,9 @@ struct Unchecked {
     #[schemars(range(min = 1, max = MAX_SIDE))]
     connect: u64,
     gravity: bool,
+    /// Whether a longer line does not win.
+    #[serde(default)]
+    exact: bool,
 }
 
 impl TryFrom<Unchecked> for Rules {
@@ -40,6 +45,7 @@ impl TryFrom<Unchecked> for Rules {
 
     fn try_from(raw: Unchecked) -> Result<Rules, RulesError> {
         Rules::new(raw.rows, raw.cols, raw.connect, raw.gravity)
+            .map(|rules| rules.with_exact(raw.exact))
     }
 }
 
@@ -73,8 +79,26 @@ impl Rules {
         } else if !(1..=side).contains(&connect) {
             Err(RulesError::Connect { connect, side })
         } else {
-            Ok(Rules { rows: rows as u8, cols: cols as u8, connect: connect as u8, gravity })
+            let [rows, cols, connect] = [rows, cols, connect].map(|number| number as u8);
+            Ok(Rules { rows, cols, connect, gravity, exact: false })
         }
+    }
+
+    /// These rules, in which a line that is too long does not win if `exact` is true.
+    #[must_use]
+    pub fn with_exact(self, exact: bool) -> Rules {
+        Rules { exact, ..self }
+    }
+
+    /// Whether only a line of exactly the winning length wins.
+    pub fn is_exact(self) -> bool {
+        self.exact
+    }
+
+    /// Whether an unbroken run of this many stones wins.
+    pub fn is_winning_run(self, stones: usize) -> bool {
+        let wanted = usize::from(self.connect);
+        stones == wanted || (stones > wanted && !self.exact)
     }
 
     /// The number of rows.
@@ -135,7 +159,8 @@ impl Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let gravity = if self.gravity { " with gravity" } else { "" };
-        write!(f, "connect {} on {}x{}{gravity}", self.connect, self.rows, self.cols)
+        let exactly = if self.exact { "exactly " } else { "" };
+        write!(f, "connect {exactly}{} on {}x{}{gravity}", self.connect, self.rows, self.cols)
     }
 }
 

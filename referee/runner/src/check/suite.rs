@@ -158,8 +158,8 @@ impl CheckSuite {
     /// The command that gives `bot` one case again. It never shows the seed.
     pub(super) fn command(&self, case: &Case, bot: &str) -> String {
         let word = |flag: &String| match flag.split_once('=') {
-            Some(("--gravity", "true")) => "--gravity".into(),
-            Some((key, value)) if key != "--gravity" && !value.starts_with('-') => {
+            Some((key, "true")) => key.into(),
+            Some((key, value)) if value != "false" && !value.starts_with('-') => {
                 format!("{key} {}", text::quoted(value))
             }
             _ => text::quoted(flag),
