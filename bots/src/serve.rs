@@ -4,10 +4,14 @@ use std::io::{self, BufRead, Write};
 use std::time::Instant;
 
 use rules::any::ListedTurn;
-use rules::protocol::Request;
+use rules::protocol::{Request, Turn};
+use serde::Deserialize;
 
 use crate::Builtin;
 use crate::reference::Memory;
+
+/// The time in reserve is spread over this many moves.
+const RESERVE_MOVES: u32 = 20;
 
 /// Why a built-in stopped before its input ended.
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +54,10 @@ pub fn serve(bot: &Builtin, input: impl BufRead, mut output: impl Write) -> Resu
                 Request::Start => Ok(br#"{"ready":true}"#.to_vec()),
                 Request::Turn(turn) => match bot.objection(turn.rules) {
                     Some(remedy) => return Err(ServeError::WrongGame(turn.rules, remedy)),
-                    None => serde_json::to_vec(&bot.answer(&turn, received, &mut memory)),
+                    None => {
+                        let turn = Turn { time_ms: time_to_plan_with(&turn, &text), ..turn };
+                        serde_json::to_vec(&bot.answer(&turn, received, &mut memory))
+                    }
                 },
                 Request::Other => continue,
             },
@@ -61,4 +68,19 @@ pub fn serve(bot: &Builtin, input: impl BufRead, mut output: impl Write) -> Resu
         output.flush()?;
     }
     Ok(())
+}
+
+/// A search stops well short of its time. So under a clock or a bank, a built-in adds a share of
+/// the time that it has in reserve, which would otherwise go unused.
+fn time_to_plan_with(turn: &Turn, line: &str) -> u32 {
+    #[derive(Deserialize)]
+    struct Clock {
+        time_left_ms: u32,
+    }
+    // The search saves parsing each turn twice where there is no clock.
+    let clock =
+        line.contains("\"time_left_ms\"").then(|| serde_json::from_str(line).ok()).flatten();
+    let reserve =
+        clock.map_or(0, |Clock { time_left_ms }| time_left_ms.saturating_sub(turn.time_ms));
+    turn.time_ms + reserve / RESERVE_MOVES
 }

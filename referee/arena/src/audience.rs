@@ -1,6 +1,6 @@
 //! Whoever watches a game, or plays in it by hand.
 
-use rules::any::{Game, Move, Ply};
+use rules::any::{Allowance, Game, Move, Ply};
 
 /// What a person does on their turn.
 #[derive(Clone, Debug)]
@@ -15,8 +15,9 @@ pub enum Choice {
 
 /// Whoever watches a game, and speaks for the people who play in it.
 pub trait Audience {
-    /// Called between moves, when no clock is running.
-    fn moved(&mut self, game: &Game, ply: &Ply);
+    /// Called between moves, when no clock is running. Under a clock or a bank, `allowance` is the
+    /// time that the mover had.
+    fn moved(&mut self, game: &Game, ply: &Ply, allowance: Option<Allowance>);
 
     /// Called when the host has stretched a move, and the game starts again.
     fn restarted(&mut self);
@@ -29,7 +30,7 @@ pub trait Audience {
 pub struct Unwatched;
 
 impl Audience for Unwatched {
-    fn moved(&mut self, _: &Game, _: &Ply) {}
+    fn moved(&mut self, _: &Game, _: &Ply, _: Option<Allowance>) {}
 
     fn restarted(&mut self) {}
 

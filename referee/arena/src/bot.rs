@@ -12,8 +12,9 @@ use crate::capture::Capture;
 use crate::clock::{CpuDebt, Sample};
 use crate::lines::Lines;
 use crate::os::{self, Budget, Exit, Input, Keepers, Output, Pipes, Process};
+use crate::setup::Limits;
 use crate::trace::Tap;
-use crate::{Dialect, Flow, Launch, Limits};
+use crate::{Dialect, Flow, Launch};
 
 /// How long a bot has to exit after its game.
 pub(crate) const GRACE: Duration = Duration::from_millis(250);
@@ -107,7 +108,7 @@ impl Bot {
                 input: Some(input),
                 tap,
                 strays: VecDeque::new(),
-                is_pausable: limits.time_ms != rules::protocol::NO_LIMIT,
+                is_pausable: limits.time.time_ms != rules::protocol::NO_LIMIT,
                 output,
                 lines,
                 log,

@@ -5,9 +5,36 @@
 
 use std::io;
 
+use rules::any::{Allowance, TimeControl};
 use rules::{BySeat, Game, Move, Origin, Ply, Verdict};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use crate::{Contestant, Halt, Limits, Tracer, Unwatched, Worker, any};
+use crate::{Contestant, Halt, Tracer, Unwatched, Worker, any};
+
+/// What bots are held to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Limits {
+    /// The time for a move.
+    pub time_ms: u32,
+    /// Lateness that is forgiven, and not told to the bot.
+    pub margin_ms: u32,
+    /// The time from launch to `ready`.
+    pub startup_ms: u32,
+    /// The resident memory of all a bot's processes together.
+    pub memory_bytes: u64,
+    /// Whether any output that is not the reply forfeits.
+    pub strict: bool,
+}
+
+impl From<Limits> for any::Limits {
+    fn from(
+        Limits { time_ms, margin_ms, startup_ms, memory_bytes, strict }: Limits,
+    ) -> any::Limits {
+        let time = TimeControl::per_move(time_ms);
+        any::Limits { time, margin_ms, startup_ms, memory_bytes, strict }
+    }
+}
 
 /// One game to play.
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +118,7 @@ struct Adapter<'a, A>(&'a mut A);
 const BUILT_IN: &str = "a built-in game was set up";
 
 impl<A: Audience> any::Audience for Adapter<'_, A> {
-    fn moved(&mut self, game: &rules::any::Game, ply: &rules::any::Ply) {
+    fn moved(&mut self, game: &rules::any::Game, ply: &rules::any::Ply, _: Option<Allowance>) {
         self.0.moved(game.built_in().expect(BUILT_IN), &ply.built_in().expect(BUILT_IN));
     }
 
@@ -140,7 +167,8 @@ impl Worker {
         let start = Game::after(origin, opening.iter().copied()).map_err(|(number, why)| {
             Halt::Host(io::Error::other(format!("opening move {number}: {why}")))
         })?;
-        let setup = any::Setup { start: &(&start).into(), seats, limits, plies, reuse, tracer };
+        let (start, limits) = (&(&start).into(), limits.into());
+        let setup = any::Setup { start, earlier: &[], seats, limits, plies, reuse, tracer };
         let played = self.play_any(&setup, &mut Adapter(audience))?;
         Ok(played.map(|any::Played { moves, verdict, reply, misspoke, logs, .. }| {
             let moves = moves.iter().filter_map(rules::any::Ply::built_in).collect();

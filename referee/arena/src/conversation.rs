@@ -1,7 +1,7 @@
 //! What is said to a bot during one game, in its own dialect.
 
 use rules::Seat;
-use rules::any::{Game, Reply, gomocup};
+use rules::any::{Allowance, Game, Reply, TimeControl, gomocup};
 use rules::gomocup::Manager;
 use rules::protocol::Briefing;
 
@@ -19,11 +19,13 @@ impl Conversation {
     pub(crate) fn new(setup: &Setup<'_>, seat: Seat) -> Conversation {
         let (Setup { seats, limits, .. }, rules) = (setup, setup.start.rules());
         match seats[seat].player.dialect() {
-            Dialect::Native | Dialect::Once => {
-                Conversation::Native(rules.briefing(seat, limits.time_ms, seats[seat].seed))
-            }
+            Dialect::Native | Dialect::Once => Conversation::Native(rules.briefing(
+                seat,
+                limits.time.at_start(rules),
+                seats[seat].seed,
+            )),
             Dialect::Gomocup => {
-                Conversation::Gomocup(gomocup::manager(rules, limits.time_ms, limits.memory_bytes))
+                Conversation::Gomocup(gomocup::manager(rules, limits.time, limits.memory_bytes))
             }
         }
     }
@@ -32,6 +34,17 @@ impl Conversation {
         match self {
             Conversation::Native(briefing) => briefing.start().into(),
             Conversation::Gomocup(manager) => manager.start().into(),
+        }
+    }
+
+    /// Sets the times that the next turn carries, if they change from move to move.
+    pub(crate) fn set_times(&mut self, time: TimeControl, allowance: Allowance, game: &Game) {
+        match self {
+            _ if time.game_clock.is_none() => {}
+            Conversation::Native(briefing) => {
+                briefing.set_times(allowance.time_ms, allowance.limit_ms())
+            }
+            Conversation::Gomocup(manager) => gomocup::set_times(manager, time, allowance, game),
         }
     }
 

@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::time::Duration;
 
-use rules::any::Game;
+use rules::any::{Allowance, Game, GameClock};
 use rules::text::excerpt;
 
 use crate::bot::Remains;
 use crate::clock::Account;
 use crate::fault::{Fault, Owed, Silence, Stray};
 use crate::os::Exit;
-use crate::{Clock, Contestant, Dialect, Limits, Player, Tier, denial};
+use crate::setup::Limits;
+use crate::{Clock, Contestant, Dialect, Player, Tier, denial};
 
 /// How many of a bot's last lines are shown when it dies, and how many frames of a stack.
 const LAST_LINES: usize = 10;
@@ -24,6 +25,8 @@ pub(crate) struct Case<'a> {
     /// How many of the game's moves were given.
     pub(crate) opening: usize,
     pub(crate) limits: Limits,
+    /// The time that it had for a move.
+    pub(crate) allowance: Allowance,
     pub(crate) tier: Tier,
     pub(crate) remains: &'a Remains,
     /// The log of `remains`, as text.
@@ -65,7 +68,7 @@ impl Case<'_> {
             Owed::Move(number) => (
                 format!("answer move {number}"),
                 format!("answering move {number}"),
-                self.limits.time_ms,
+                self.allowance.limit_ms(),
             ),
         };
         match fault {
@@ -75,7 +78,11 @@ impl Case<'_> {
                 let lead = stray.as_ref().map_or(String::new(), |stray| {
                     format!("printed `{}`, {}, and ", excerpt(&stray.line), self.why_not(stray))
                 });
-                format!("{lead}did not {answer} within {limit} ms{}", clause(silence))
+                format!(
+                    "{lead}did not {answer} within {limit} ms{}{}",
+                    self.source_of_time(),
+                    clause(silence)
+                )
             }
             Fault::Gone(Some(exit)) => format!("{exit} before {answering}"),
             Fault::Gone(None) => format!("closed its output before {answering}"),
@@ -87,6 +94,22 @@ impl Case<'_> {
             ),
             Fault::Refused { line, refusal } => {
                 format!("sent `{}` in {answering}: {}", excerpt(line), refusal.why)
+            }
+        }
+    }
+
+    /// Where the time for a move came from, as a clause, if it was not the same for every move.
+    fn source_of_time(&self) -> String {
+        let time = self.limits.time;
+        match (self.owed, time.game_clock) {
+            (Owed::Ready, _) | (_, None) => String::new(),
+            (_, Some(GameClock::Total { .. })) => format!(", all that it had left of {time}"),
+            (_, Some(GameClock::Bank { .. })) => {
+                let bank = self.allowance.limit_ms() - time.time_ms;
+                format!(
+                    ", which is {} ms for the move and the {bank} ms left in its bank",
+                    time.time_ms
+                )
             }
         }
     }

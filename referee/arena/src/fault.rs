@@ -3,9 +3,10 @@
 use rules::Reason;
 use rules::protocol::Refusal;
 
+use crate::Tier;
 use crate::clock::Account;
 use crate::os::Exit;
-use crate::{Limits, Tier};
+use crate::setup::Limits;
 
 /// What a bot did wrong.
 pub(crate) enum Fault {

@@ -4,7 +4,7 @@ use std::io;
 use std::pin::Pin;
 use std::time::Duration;
 
-use rules::any::{self, Failure, Game, Ply};
+use rules::any::{self, Failure, Game, Ply, Timers};
 use rules::{BySeat, Ending, Reason, Seat, Verdict};
 use tokio::task::yield_now;
 use tokio::time::Sleep;
@@ -67,6 +67,7 @@ pub(crate) async fn play(
         setup,
         game: setup.start.clone(),
         moves: setup.start.untimed_plies(),
+        timers: timers(setup, &[]),
         conversations: BySeat::from_fn(|seat| Conversation::new(setup, seat)),
         bots: BySeat::default(),
         faults: BySeat::default(),
@@ -88,6 +89,7 @@ struct Contest<'a> {
     setup: &'a Setup<'a>,
     game: Game,
     moves: Vec<Ply>,
+    timers: Timers,
     conversations: BySeat<Conversation>,
     bots: BySeat<Option<Bot>>,
     faults: BySeat<Option<(Fault, Owed)>>,
@@ -98,6 +100,11 @@ struct Contest<'a> {
     /// What a seat's single-move processes have printed so far.
     logs: BySeat<Capture>,
     taps: BySeat<Tap>,
+}
+
+/// The timers after the `moves` of this part of the game.
+fn timers(setup: &Setup<'_>, moves: &[Ply]) -> Timers {
+    Timers::new(setup.limits.time, setup.start.rules()).after(setup.earlier).after(moves)
 }
 
 /// The occupant of `seat`, and the other.
@@ -148,6 +155,7 @@ impl Contest<'_> {
                         Choice::Rewind(plies) => {
                             self.moves.truncate(plies.max(self.setup.start.moves().len()));
                             self.game = self.game.rewound(self.moves.len()).map_err(Void::Rules)?;
+                            self.timers = timers(self.setup, &self.moves);
                             continue;
                         }
                         Choice::Quit => return Err(Void::Quit),
@@ -158,7 +166,13 @@ impl Contest<'_> {
             let mut pause_bots = || self.bots.0.iter_mut().flatten().for_each(Bot::pause);
             let played = self.game.play_or_wait(&ply.played, &mut pause_bots);
             played.map_err(|why| Void::Rules(why.of_legal_move()))?;
-            audience.moved(&self.game, &ply);
+            let allowance = || self.timers.allowance(seat, self.moves.len());
+            audience.moved(
+                &self.game,
+                &ply,
+                self.setup.limits.time.game_clock.map(|_| allowance()),
+            );
+            self.timers.charge(&ply);
             self.moves.push(ply);
         }
     }
@@ -239,6 +253,8 @@ impl Contest<'_> {
     async fn ask_bot(&mut self, seat: Seat) -> Option<Result<Ply, Unanswered>> {
         let (Some(bot), opponent) = split(&mut self.bots, seat) else { return None };
         let dialect = self.setup.seats[seat].player.dialect();
+        let allowance = self.timers.allowance(seat, self.moves.len());
+        self.conversations[seat].set_times(self.setup.limits.time, allowance, &self.game);
         let mut hear = self.conversations[seat].turn(&mut self.game, &mut self.message);
         let judge = |line: &str| {
             let heard = hear(line);
@@ -249,7 +265,7 @@ impl Contest<'_> {
         };
         let question = Question {
             message: &self.message,
-            limit: Duration::from_millis(self.setup.limits.time_ms.into()),
+            limit: allowance.limit,
             margin: Duration::from_millis(self.setup.limits.margin_ms.into()),
             is_last: dialect == Dialect::Once,
             strict: self.setup.limits.strict,
@@ -326,6 +342,7 @@ impl Contest<'_> {
                 game: &self.game,
                 opening: self.setup.start.moves().len(),
                 limits: self.setup.limits,
+                allowance: self.timers.allowance(seat, self.moves.len()),
                 tier: self.equipment.keepers.sandbox().tier(),
                 remains: &remains[seat],
                 log: &log,

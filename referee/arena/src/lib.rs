@@ -29,7 +29,7 @@ mod watch;
 mod worker;
 
 pub use audience::Unwatched;
-pub use built_in::{Audience, Choice, Played, Setup, Tried};
+pub use built_in::{Audience, Choice, Limits, Played, Setup, Tried};
 pub use clock::Clock;
 pub use dialect::Dialect;
 pub use job::JobFailure;
@@ -39,7 +39,7 @@ pub use os::{
 pub use own_folder::OwnFolder;
 pub use protection::Protection;
 pub use sandbox::{Sandbox, Tier};
-pub use setup::{Access, Contestant, Launch, Limits, Player, SCRATCH};
+pub use setup::{Access, Contestant, Launch, Player, SCRATCH};
 pub use trace::{Flow, Traced, Tracer};
 pub use worker::{Halt, Stop, Table, Worker};
 
@@ -50,5 +50,5 @@ pub mod any {
     pub use crate::audience::{Audience, Choice};
     pub use crate::game::Played;
     pub use crate::rules_program::RulesProgram;
-    pub use crate::setup::Setup;
+    pub use crate::setup::{Limits, Setup};
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use rules::BySeat;
-use rules::any::Game;
+use rules::any::{Game, Ply, TimeControl};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -70,8 +70,9 @@ pub struct Contestant<'a> {
 /// What bots are held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Limits {
-    /// The time for a move.
-    pub time_ms: u32,
+    /// The time for moves.
+    #[serde(flatten)]
+    pub time: TimeControl,
     /// Lateness that is forgiven, and not told to the bot.
     pub margin_ms: u32,
     /// The time from launch to `ready`.
@@ -87,6 +88,8 @@ pub struct Limits {
 pub struct Setup<'a> {
     /// The game after its opening, whose moves are given and not chosen.
     pub start: &'a Game,
+    /// The moves of `start`, if the game is being taken up again. Their times count against the clocks.
+    pub earlier: &'a [Ply],
     /// Who plays.
     pub seats: BySeat<Contestant<'a>>,
     /// What they are held to.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::protocol::Line;
+use crate::protocol::{Line, NO_LIMIT};
 use crate::{Game, Move, Rules};
 
 /// The last message of a game.
@@ -15,6 +15,8 @@ pub struct Manager {
     memory_bytes: u64,
     /// The terms, until they have been sent.
     info: String,
+    /// What is left of its time for the game.
+    time_left_ms: u32,
     /// The moves before the turn that it was sent last.
     told: Option<Vec<Move>>,
     /// Whether it proposed its last move, and waits to be told to play it.
@@ -29,11 +31,39 @@ pub fn can_play(rules: Rules) -> bool {
 impl Manager {
     /// The manager of an engine that has `time_ms` for each move, and no limit for the game.
     pub fn new(rules: Rules, time_ms: u32, memory_bytes: u64) -> Manager {
+        Manager::with_game_time(rules, time_ms, 0, memory_bytes)
+    }
+
+    /// The same, with `game_ms` for the whole game, where 0 is no limit.
+    pub(crate) fn with_game_time(
+        rules: Rules,
+        time_ms: u32,
+        game_ms: u32,
+        memory_bytes: u64,
+    ) -> Manager {
         let rule = rules.connect().is_some_and(|rules| rules.is_exact()).into();
-        let terms =
-            [("timeout_turn", time_ms), ("timeout_match", 0), ("game_type", 1), ("rule", rule)];
+        let terms = [
+            ("timeout_turn", time_ms),
+            ("timeout_match", game_ms),
+            ("game_type", 1),
+            ("rule", rule),
+        ];
         let info = terms.iter().map(|(key, value)| format!("INFO {key} {value}\r\n")).collect();
-        Manager { rules, memory_bytes, info, told: None, has_suggested: false }
+        // With no limit for the game, the protocol asks for the largest number as the time left.
+        Manager {
+            rules,
+            memory_bytes,
+            info,
+            time_left_ms: NO_LIMIT,
+            told: None,
+            has_suggested: false,
+        }
+    }
+
+    /// Sets the times that come with the next turn.
+    pub(crate) fn set_times(&mut self, time_ms: u32, time_left_ms: u32) {
+        let _ = write!(self.info, "INFO timeout_turn {time_ms}\r\n");
+        self.time_left_ms = time_left_ms;
     }
 
     /// The message that an engine answers with `OK`.
@@ -54,8 +84,7 @@ impl Manager {
         let moves = game.moves();
         let told = self.told.replace(moves.to_vec());
         let news = told.and_then(|told| moves.strip_prefix(&told[..]));
-        // With no limit for the game, the protocol asks for the largest number here.
-        text += "INFO time_left 2147483647\r\n";
+        let _ = write!(text, "INFO time_left {}\r\n", self.time_left_ms);
         match (std::mem::take(&mut self.has_suggested), news) {
             (true, Some([own, other])) => {
                 _ = write!(text, "PLAY {}\r\nTURN {}\r\n", at(own), at(other))

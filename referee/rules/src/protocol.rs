@@ -18,6 +18,7 @@ pub struct Briefing {
     start: String,
     turn_head: String,
     turn_tail: String,
+    seed: u32,
 }
 
 impl Briefing {
@@ -33,7 +34,15 @@ impl Briefing {
             start: format!("{{\"type\":\"start\",\"protocol\":{VERSION},{who},{terms}}}\n"),
             turn_head: format!(r#"{{"type":"turn",{who},"ply":"#),
             turn_tail: format!(",{terms},"),
+            seed,
         }
+    }
+
+    /// Sets the times that the coming turns carry, in a game with a clock or a bank.
+    #[doc(hidden)]
+    pub fn set_times(&mut self, time_ms: u32, time_left_ms: u32) {
+        let times = format!(r#""time_ms":{time_ms},"time_left_ms":{time_left_ms}"#);
+        self.turn_tail = format!(r#",{times},"seed":{},"#, self.seed);
     }
 
     /// The `start` line.

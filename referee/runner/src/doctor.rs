@@ -71,7 +71,8 @@ fn instant_moves(sandbox: Sandbox, stop: &Stop) -> Result<Vec<f64>> {
     let player = Player::Bot(entrants::instant_bot()?);
     let seats = BySeat(["a", "b"]).map(|name| Contestant { name, player: &player, seed: 0 });
     let (limits, start) = (LimitOptions::default().limits(&rules), &Game::new(rules)?);
-    let setup = Setup { start, seats, limits, plies: None, reuse: false, tracer: None };
+    let setup =
+        Setup { start, earlier: &[], seats, limits, plies: None, reuse: false, tracer: None };
     let mut worker = Worker::for_games(stop, sandbox)?;
     let mut times = Vec::new();
     for _ in 0..GAMES {

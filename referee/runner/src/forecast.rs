@@ -1,6 +1,8 @@
 //! How many games a tournament has left, and how long they may take.
 
 use common::Result;
+use rules::Stage;
+use rules::any::TimeControl;
 use settings::Schedule;
 use store::Run;
 use tournaments::{Format, Playoff, Qualifier, Results, Tournament};
@@ -41,18 +43,23 @@ pub fn forecast(run: &Run, positions: usize, jobs: usize) -> Result<Forecast> {
     let (games, unchecked) = (standings.remaining, run.unchecked().len());
     let seconds = |ms: u32| f64::from(ms) / 1000.0;
     let [startup, margin] = [settings.limits.startup_ms, settings.limits.margin_ms].map(seconds);
-    let [time, playoff_time] = [qualifier.time_ms, playoff.time_ms]
-        .map(|own| seconds(own.unwrap_or(settings.limits.time_ms)));
+    let [time, playoff_time] =
+        [Stage::Qualifier, Stage::Playoff].map(|stage| settings.limits_in(stage).time);
     let (longest, usual) = settings.origin().longest_and_usual_game()?;
-    let game = |time: f64| {
-        let likely = 2.0 * LAUNCH + usual as f64 * time * TIME_USED;
-        [likely, 2.0 * startup + longest as f64 * (time + margin)]
+    let spent =
+        |time: TimeControl, moves| time.spent_on(&settings.rules, moves, TIME_USED).as_secs_f64();
+    let game = |time: TimeControl| -> Span {
+        let sides = |plies: usize| [plies.div_ceil(2) as u32, plies as u32 / 2].into_iter();
+        let likely: f64 = sides(usual).map(|moves| spent(time, moves)).sum();
+        let worst: f64 = sides(longest).map(|moves| time.most_for(moves).as_secs_f64()).sum();
+        [2.0 * LAUNCH + likely, 2.0 * startup + worst + longest as f64 * margin]
     };
     let placed = standings.rows.iter().filter(|row| row.place.is_some()).count();
     let in_playoff = playoff.format.games(placed).min(games);
     let total = |games: usize| -> Span {
         // A bot that wins and blocks answers most of the check's positions at once.
-        let position = [LAUNCH + 0.2 * time * TIME_USED, startup + time + margin];
+        let position =
+            [LAUNCH + 0.2 * spent(time, 1), startup + time.most_for(1).as_secs_f64() + margin];
         let parts = [
             (games - in_playoff, game(time), jobs),
             (in_playoff, game(playoff_time), jobs.min(2)),

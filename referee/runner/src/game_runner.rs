@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use arena::any::{Audience, Played, Setup};
-use arena::{Contestant, Limits, Tracer, Unwatched, Worker};
+use arena::any::{Audience, Limits, Played, Setup};
+use arena::{Contestant, Tracer, Unwatched, Worker};
 use common::Result;
 use entrants::{Players, host_faults};
 use rules::BySeat;
-use rules::any::{Game, Record};
+use rules::any::{Game, Ply, Record};
 use settings::{Schedule, Settings};
 use store::FinishedGame;
 use tournaments::Fixture;
@@ -29,16 +29,17 @@ impl GameRunner {
         fixture: &Fixture<'_>,
     ) -> Result<FinishedGame> {
         let (start, limits) = self.settings.terms(fixture)?;
-        let finished = self.play(worker, fixture, &start, limits, &mut Unwatched)?;
+        let finished = self.play(worker, fixture, &start, &[], limits, &mut Unwatched)?;
         Ok(finished.expect("only a person quits a game"))
     }
 
-    /// Plays on from `start`. There is no record if a person quits.
+    /// Plays on from `start`; see [`Setup::earlier`]. There is no record if a person quits.
     pub fn play(
         &self,
         worker: &mut Worker,
         fixture: &Fixture<'_>,
         start: &Game,
+        earlier: &[Ply],
         limits: Limits,
         audience: &mut impl Audience,
     ) -> Result<Option<FinishedGame>> {
@@ -52,7 +53,7 @@ impl GameRunner {
         });
         let reuse = matches!(self.settings.schedule, Schedule::Match { reuse: true, .. });
         let tracer = self.tracer.as_ref();
-        let setup = Setup { start, seats, limits, plies: None, reuse, tracer };
+        let setup = Setup { start, earlier, seats, limits, plies: None, reuse, tracer };
         let played = host_faults::play(worker, &setup, audience)?;
         Ok(played.map(|Played { game, moves, verdict, logs, .. }| {
             let record = Record {
@@ -67,7 +68,8 @@ impl GameRunner {
                 versions: names.map(|name| self.players[name].0.clone()),
                 seed,
                 seeds,
-                time_ms: limits.time_ms,
+                time_ms: limits.time.time_ms,
+                game_clock: limits.time.game_clock,
                 margin_ms: Some(limits.margin_ms),
                 opening: start.moves().len(),
                 moves,

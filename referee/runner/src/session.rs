@@ -84,7 +84,7 @@ impl Session {
         self.writer.note_clock(Clock::of_host())?;
         let mut worker = self.workers.for_games()?;
         let limits = self.runner.settings.limits;
-        let finished = self.runner.play(&mut worker, fixture, start, limits, audience)?;
+        let finished = self.runner.play(&mut worker, fixture, start, &[], limits, audience)?;
         let record = finished.map(|finished| self.writer.add_game(finished)).transpose()?;
         self.writer.sync().map(|()| record)
     }

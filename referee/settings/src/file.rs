@@ -99,9 +99,10 @@ impl TournamentFile {
         reporter: &'static dyn Reporter,
     ) -> Result<(Settings, Option<CheckOptions>)> {
         let Contents { qualifier, playoff, .. } = &self.contents;
-        let time_flag = limits.time;
+        let has_time_flag = limits.has_time();
         let own = self.contents.limits.clone().anchored(&self.base);
         let limits = limits.over(own.map_err(|error| self.blame(&["limits.allow_read"], error))?);
+        limits.check_clock().map_err(|error| self.blame(&["limits.clock"], error))?;
         let merged = self.game(game)?.load(&limits, None, reporter)?;
         let origin = merged.origin()?;
         let opening = |own: Option<usize>, key| {
@@ -111,7 +112,7 @@ impl TournamentFile {
                 None => checked.map_err(|error| self.blame(&[key, "game.opening"], error)),
             }
         };
-        let time_ms = |own: Option<TimeLimit>| own.filter(|_| time_flag.is_none()).map(|t| t.0);
+        let time_ms = |own: Option<TimeLimit>| own.filter(|_| !has_time_flag).map(|t| t.0);
         let pairs = |own: Option<Pairs>, usual| own.map_or(usual, |pairs| pairs.0.get().into());
 
         let usual = Qualifier::default();

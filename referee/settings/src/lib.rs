@@ -24,4 +24,4 @@ pub use self::grades::{GradeOptions, Marks, Penalty};
 pub use self::limits::{LimitOptions, Memory, USUAL_MARGIN_MS};
 pub use self::moves::{check_opening, read_moves, split_moves};
 pub use self::run::{CheckSettings, Schedule, Settings, StageSettings};
-pub use self::time::{Millis, SAFE_SHARE, TimeLimit, close_call};
+pub use self::time::{Millis, SAFE_SHARE, TimeLimit, close_call, time_flag};

@@ -4,16 +4,16 @@ use std::num::NonZeroU16;
 use std::path::Path;
 use std::str::FromStr;
 
-use arena::Limits;
+use arena::any::Limits;
 use common::input::{self, Strings, Word};
 use common::{Error, Result};
 use entrants::sandbox::{Confinement, Mode};
-use rules::any::Rules;
+use rules::any::{GameClock, Rules, TimeControl};
 use rules::protocol::NO_LIMIT;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::time::{Millis, TimeLimit};
+use crate::time::{ClockTime, Millis, TimeLimit, time_flag};
 
 pub const USUAL_MARGIN_MS: u32 = 25;
 
@@ -23,7 +23,13 @@ pub const USUAL_MARGIN_MS: u32 = 25;
 pub struct LimitOptions {
     /// Per-move limit: 500ms, 2s, a number of seconds, or none [default: longer side / 4 seconds]
     #[arg(long, value_parser = TimeLimit::or_none)]
-    pub(crate) time: Option<TimeLimit>,
+    time: Option<TimeLimit>,
+    /// In place of --time: the time for a whole game, and what each move adds, as in 60s or 60s+1s
+    #[arg(long, value_name = "TIME", conflicts_with_all = ["time", "bank"])]
+    clock: Option<ClockTime>,
+    /// Time for each game that a move draws on when it runs over --time
+    #[arg(long, value_name = "TIME")]
+    bank: Option<Millis>,
     /// Lateness that is forgiven, and not told to the bot [default: 25ms]
     #[arg(long, value_name = "TIME")]
     margin: Option<Millis>,
@@ -55,9 +61,9 @@ fn paths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
 }
 
 impl LimitOptions {
-    /// The flags that ask for these options, the time for a move excepted.
+    /// The flags that ask for these options, except for [`LimitOptions::time_flag`].
     pub fn flags(&self) -> Vec<String> {
-        let mut flags = Vec::new();
+        let mut flags = Vec::from_iter(self.bank.map(|bank| format!("--bank={}ms", bank.0)));
         flags.extend(self.margin.map(|margin| format!("--margin={}ms", margin.0)));
         flags.extend(self.startup.map(|startup| format!("--startup={}ms", startup.0)));
         flags.extend(self.memory.map(|memory| format!("--memory={}KiB", memory.0 >> 10)));
@@ -74,9 +80,12 @@ impl LimitOptions {
     }
 
     /// Fills in from `file` whatever these options do not set. Call `anchored` on both first.
+    /// `--time` replaces the file's clock, and `--clock` replaces both its time and its bank.
     pub(crate) fn over(self, file: LimitOptions) -> LimitOptions {
         LimitOptions {
-            time: self.time.or(file.time),
+            time: self.time.or(file.time.filter(|_| self.clock.is_none())),
+            clock: self.clock.or(file.clock.filter(|_| self.time.is_none())),
+            bank: self.bank.or(file.bank.filter(|_| self.clock.is_none())),
             margin: self.margin.or(file.margin),
             startup: self.startup.or(file.startup),
             memory: self.memory.or(file.memory),
@@ -85,6 +94,15 @@ impl LimitOptions {
             allow_read: [file.allow_read, self.allow_read].concat(),
             strict: self.strict.or(file.strict),
         }
+    }
+
+    /// Refuses a clock beside a time or a bank.
+    pub(crate) fn check_clock(&self) -> Result<()> {
+        let other = self.time.map(|_| "time").or(self.bank.map(|_| "bank"));
+        let Some(other) = other.filter(|_| self.clock.is_some()) else { return Ok(()) };
+        Err(Error::input(format!("the limits have both `clock` and `{other}`")).remedy(
+            "a clock is all the time that a bot has: give `clock` alone, or `time` with `bank`",
+        ))
     }
 
     /// Finds each path of `allow_read`, which is relative to `base`, and makes it absolute.
@@ -106,17 +124,26 @@ impl LimitOptions {
         self.time.is_some_and(|time| time.0 == NO_LIMIT)
     }
 
-    /// Fixes the time for a move: `own` if given, else the time set here, else the game's default.
+    /// Fixes the time for moves: `own` if given, else what is set here, else the game's default.
     pub fn with_time(self, own: Option<u32>, rules: &Rules) -> LimitOptions {
-        LimitOptions { time: Some(TimeLimit(own.unwrap_or(self.limits(rules).time_ms))), ..self }
+        if own.is_none() && self.clock.is_some() {
+            return self;
+        }
+        let time = Some(TimeLimit(own.unwrap_or(self.limits(rules).time.time_ms)));
+        LimitOptions { time, clock: None, ..self }
     }
 
+    /// The `--time` or `--clock` that is set.
     pub fn time_flag(&self) -> Option<String> {
-        self.time.map(|time| Millis(time.0).as_time_flag())
+        self.given_time().map(time_flag)
     }
 
     pub fn has_time(&self) -> bool {
-        self.time.is_some()
+        self.given_time().is_some()
+    }
+
+    fn given_time(&self) -> Option<TimeControl> {
+        self.clock.map(|clock| clock.0).or(self.time.map(|time| TimeControl::per_move(time.0)))
     }
 
     pub fn memory_bytes(&self) -> u64 {
@@ -125,8 +152,12 @@ impl LimitOptions {
 
     pub fn limits(&self, rules: &Rules) -> Limits {
         let usual_startup_ms = if self.is_unlimited() { NO_LIMIT } else { 10_000 };
+        let usual_time = TimeControl::per_move(rules.default_time().as_millis() as u32);
+        let mut time = self.given_time().unwrap_or(usual_time);
+        let bank = self.bank.filter(|bank| bank.0 > 0 && !self.is_unlimited());
+        time.game_clock = time.game_clock.or(bank.map(|bank| GameClock::Bank { bank_ms: bank.0 }));
         Limits {
-            time_ms: self.time.map_or(rules.default_time().as_millis() as u32, |time| time.0),
+            time,
             margin_ms: self.margin.map_or(USUAL_MARGIN_MS, |margin| margin.0),
             startup_ms: self.startup.map_or(usual_startup_ms, |startup| startup.0),
             memory_bytes: self.memory_bytes(),

@@ -1,6 +1,6 @@
 //! The checked settings of a run, as `run.json` stores them, and the games that they call for.
 
-use arena::Limits;
+use arena::any::Limits;
 use common::{Error, Result};
 use entrants::RulesProgram;
 use entrants::sandbox::Confinement;
@@ -165,19 +165,29 @@ impl Settings {
         duel
     }
 
+    /// The limits in a stage, outside its lightning pairs.
+    pub fn limits_in(&self, stage: Stage) -> Limits {
+        let time_ms = match (&self.schedule, stage) {
+            (Schedule::Tournament { qualifier, .. }, Stage::Qualifier) => qualifier.time_ms,
+            (Schedule::Tournament { playoff, .. }, _) => playoff.time_ms,
+            _ => None,
+        };
+        Limits { time: self.limits.time.with_move_time(time_ms), ..self.limits }
+    }
+
     /// One game after its opening, and its limits.
     pub fn terms(&self, fixture: &Fixture<'_>) -> Result<(Game, Limits)> {
-        let (plies, time_ms) = match (&self.schedule, fixture.pairing.stage) {
-            (Schedule::Play { opening } | Schedule::Match { opening, .. }, _) => (*opening, None),
-            (Schedule::Tournament { qualifier: stage, .. }, Stage::Qualifier) => {
-                (stage.opening, stage.time_ms)
-            }
-            (Schedule::Tournament { playoff, .. }, _) => (playoff.opening, playoff.time_ms),
+        let plies = match (&self.schedule, fixture.pairing.stage) {
+            (Schedule::Play { opening } | Schedule::Match { opening, .. }, _) => *opening,
+            (Schedule::Tournament { qualifier, .. }, Stage::Qualifier) => qualifier.opening,
+            (Schedule::Tournament { playoff, .. }, _) => playoff.opening,
         };
-        let time_ms = time_ms.unwrap_or(self.limits.time_ms);
-        let time_ms = if fixture.lightning { (time_ms / 4).max(1) } else { time_ms };
+        let mut limits = self.limits_in(fixture.pairing.stage);
+        if fixture.lightning {
+            limits.time = limits.time.lightning();
+        }
         let start =
             self.origin_of(fixture).opening(plies, fixture.pairing.opening_seed(self.seed))?;
-        Ok((start, Limits { time_ms, ..self.limits }))
+        Ok((start, limits))
     }
 }

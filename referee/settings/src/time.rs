@@ -1,9 +1,9 @@
 //! Lengths of time as people write them.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use rules::any::{GameClock, TimeControl};
 use rules::protocol::NO_LIMIT;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
@@ -19,16 +19,19 @@ enum Written {
     Text(String),
 }
 
+impl Written {
+    fn into_text(self) -> String {
+        match self {
+            Written::Seconds(seconds) => seconds.to_string(),
+            Written::Text(text) => text,
+        }
+    }
+}
+
 /// A whole number of milliseconds, up to a day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
 #[schemars(with = "Written", inline, description = "")]
 pub struct Millis(pub u32);
-
-impl Millis {
-    pub fn as_time_flag(self) -> String {
-        if self.0 == NO_LIMIT { "--time=none".into() } else { format!("--time={}ms", self.0) }
-    }
-}
 
 impl FromStr for Millis {
     type Err = String;
@@ -50,21 +53,7 @@ impl FromStr for Millis {
 
 impl<'de> Deserialize<'de> for Millis {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Millis, D::Error> {
-        let text = match Written::deserialize(deserializer)? {
-            Written::Seconds(seconds) => seconds.to_string(),
-            Written::Text(text) => text,
-        };
-        text.parse().map_err(de::Error::custom)
-    }
-}
-
-impl fmt::Display for Millis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            NO_LIMIT => f.write_str("unlimited time"),
-            ms @ ..1000 => write!(f, "{ms} ms"),
-            ms => write!(f, "{} s", f64::from(ms) / 1000.0),
-        }
+        Written::deserialize(deserializer)?.into_text().parse().map_err(de::Error::custom)
     }
 }
 
@@ -95,6 +84,42 @@ impl TimeLimit {
     pub(crate) fn or_none(text: &str) -> Result<TimeLimit, String> {
         let is_none = text.trim().eq_ignore_ascii_case("none");
         if is_none { Ok(TimeLimit(NO_LIMIT)) } else { text.parse() }
+    }
+}
+
+/// A total for the whole game, and what each move adds: "60s", or "60s+1s".
+#[derive(Clone, Copy, Debug, JsonSchema)]
+#[schemars(with = "Written", inline, description = "")]
+pub(crate) struct ClockTime(pub(crate) TimeControl);
+
+impl FromStr for ClockTime {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<ClockTime, String> {
+        let (total, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let read = || {
+            Ok(TimeControl::per_game(total.parse::<TimeLimit>()?.0, increment.parse::<Millis>()?.0))
+        };
+        read()
+            .map(ClockTime)
+            .map_err(|why: String| format!("{why}; a clock is as in 60s, or 60s+1s"))
+    }
+}
+
+impl<'de> Deserialize<'de> for ClockTime {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<ClockTime, D::Error> {
+        Written::deserialize(deserializer)?.into_text().parse().map_err(de::Error::custom)
+    }
+}
+
+/// The `--time` or `--clock` that asks for `time`. A bank has a flag of its own.
+pub fn time_flag(time: TimeControl) -> String {
+    match time.game_clock {
+        Some(GameClock::Total { total_ms, increment_ms }) => {
+            format!("--clock={total_ms}ms+{increment_ms}ms")
+        }
+        _ if time.time_ms == NO_LIMIT => "--time=none".into(),
+        _ => format!("--time={}ms", time.time_ms),
     }
 }
 

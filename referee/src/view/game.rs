@@ -3,10 +3,9 @@
 use common::text;
 use common::text::board::mark_of;
 use common::text::{BOLD, DIM, Table};
-use rules::any::{Game, Origin, Ply, Record, Rules};
+use rules::any::{Allowance, Game, Origin, Ply, Record, Rules, TimeControl, time_text};
 use rules::text::{excerpt, printable, printable_lines};
 use rules::{BySeat, Seat};
-use settings::Millis;
 use store::Scoring;
 
 use crate::console;
@@ -21,10 +20,10 @@ pub(super) fn recorded_player(record: &Record, seat: Seat) -> String {
     player(&record.rules, names(record), seat)
 }
 
-pub(super) fn heading(players: BySeat<&str>, origin: &Origin, time_ms: u32) -> String {
+pub(super) fn heading(players: BySeat<&str>, origin: &Origin, time: TimeControl) -> String {
     let [first, second] = Seat::BOTH.map(|seat| player(&origin.rules, players, seat));
     let start = origin.start.map_or(String::new(), |start| format!("From {start}\n"));
-    format!("{first} against {second}: {}, {} a move\n{start}", origin.rules, Millis(time_ms))
+    format!("{first} against {second}: {}, {time}\n{start}", origin.rules)
 }
 
 fn names(record: &Record) -> BySeat<&str> {
@@ -34,18 +33,21 @@ fn names(record: &Record) -> BySeat<&str> {
 pub(super) fn record_heading(record: &Record) -> String {
     let (id, stage) = (printable(record.id.as_str()), record.stage);
     let title = format!("{BOLD}Game {id}{BOLD:#} ({stage}, round {})\n", record.round);
-    title + &heading(names(record), &record.origin(), record.time_ms)
+    title + &heading(names(record), &record.origin(), record.time())
 }
 
-/// The line for move `number`, counted from 1.
+/// The line for move `number`, counted from 1. It has an `allowance` under a clock or a bank.
 pub(super) fn move_line(
     game: &Game,
     number: usize,
     mover: &str,
     ply: &Ply,
     is_given: bool,
+    allowance: Option<Allowance>,
 ) -> String {
-    let mut notes: Vec<_> = ply.ms.iter().map(|ms| format!("{ms:.1} ms")).collect();
+    let of_limit =
+        allowance.map_or(String::new(), |had| format!(" of {}", time_text(had.limit_ms())));
+    let mut notes: Vec<_> = ply.ms.iter().map(|ms| format!("{ms:.1} ms{of_limit}")).collect();
     notes.extend(is_given.then(|| "opening".into()));
     notes.extend(ply.info.iter().map(|info| excerpt(info.get())));
     let mut line = format!("{number:>3}. {mover} plays {}", game.notation(&ply.played));
@@ -57,7 +59,9 @@ pub(super) fn move_line(
 
 pub(super) fn recorded_move(record: &Record, game: &Game, index: usize) -> String {
     let mover = recorded_player(record, record.moves[index].seat);
-    move_line(game, index + 1, &mover, &record.moves[index], index < record.opening)
+    let allowance =
+        record.game_clock.and_then(|_| record.allowances().nth(index)).map(|(_, had)| had);
+    move_line(game, index + 1, &mover, &record.moves[index], index < record.opening, allowance)
 }
 
 /// Who won and why, with the evidence of any forfeit.

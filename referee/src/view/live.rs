@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use arena::any::{Audience, Choice};
 use common::Result;
 use rules::BySeat;
-use rules::any::{Game, Move, Ply, Record};
+use rules::any::{Allowance, Game, Move, Ply, Record};
 use rules::text::printable;
 use settings::Settings;
 use tokio::sync::mpsc;
@@ -54,7 +54,7 @@ impl<'a> LiveView<'a> {
     }
 
     pub(crate) fn begin(&mut self, settings: &Settings, start: &Game) -> Result<()> {
-        let mut text = heading(self.players, start.origin(), settings.limits.time_ms);
+        let mut text = heading(self.players, start.origin(), settings.limits.time);
         if !start.moves().is_empty() {
             text += &format!("Opening: {}\n", start.listed(start.moves()));
         }
@@ -86,9 +86,9 @@ impl<'a> LiveView<'a> {
 }
 
 impl Audience for LiveView<'_> {
-    fn moved(&mut self, game: &Game, ply: &Ply) {
+    fn moved(&mut self, game: &Game, ply: &Ply, allowance: Option<Allowance>) {
         let mover = player(game.rules(), self.players, ply.seat);
-        self.tell(&move_line(game, game.moves().len(), &mover, ply, false));
+        self.tell(&move_line(game, game.moves().len(), &mover, ply, false, allowance));
         let can_redraw =
             self.screen == Screen::Output && self.keyboard.is_none() && !self.is_traced;
         if let Some((width, height)) = console::styled_terminal_size().filter(|_| can_redraw) {

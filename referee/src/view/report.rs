@@ -6,7 +6,7 @@ use common::text::{Document, Table};
 use common::{Result, text};
 use rules::Reason;
 use runner::Session;
-use settings::{Millis, close_call};
+use settings::close_call;
 use store::Run;
 use tournaments::{Tally, Variety};
 
@@ -58,10 +58,10 @@ pub(super) fn run_document(run: &Run, played: usize, remaining: usize) -> Docume
         0 => text::count(played, "game"),
         _ => format!("unfinished, {played} of {} games played", played + remaining),
     };
-    let (origin, time, seed) = (settings.origin(), Millis(settings.limits.time_ms), settings.seed);
+    let (origin, time, seed) = (settings.origin(), settings.limits.time, settings.seed);
     let mut document = Document::default();
     document.heading(&run.manifest.name);
-    document.text(&format!("{origin}, {time} a move, seed {seed}, {games}"));
+    document.text(&format!("{origin}, {time}, seed {seed}, {games}"));
     document
 }
 

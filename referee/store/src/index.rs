@@ -10,8 +10,8 @@ use crate::bot_logs::read_bot_log;
 use crate::log::{LogLine, LogReader, Position};
 use crate::{Manifest, Run, RunFolder};
 
-/// A bot's moves are counted by the time that they took, in one band for each tenth of the limit.
-/// One more band holds the moves that took the whole limit or longer.
+/// A bot's moves are counted by the time that they took, in one band for each tenth of their
+/// `time_ms`. One more band holds the moves that took all of it or longer.
 pub const TIME_BANDS: usize = 11;
 
 /// Where a game is in the log, and what a list of games shows about it.
@@ -20,9 +20,11 @@ pub struct IndexedGame {
     position: Position,
     pub reason: Reason,
     pub plies: usize,
-    pub time_ms: u32,
+
     pub bands: BySeat<[u16; TIME_BANDS]>,
     pub slowest_ms: BySeat<f32>,
+    /// The limit on that slowest move.
+    pub limit_ms: BySeat<u32>,
 }
 
 pub struct GameIndex {
@@ -94,20 +96,16 @@ impl IndexedGame {
     fn of(record: &Record, position: Position) -> IndexedGame {
         let mut bands = BySeat([[0; TIME_BANDS]; 2]);
         let mut slowest_ms = BySeat([0.0_f32; 2]);
-        for &Ply { seat, ms, .. } in &record.moves {
+        let mut limit_ms = BySeat([record.time_ms; 2]);
+        for (&Ply { seat, ms, .. }, allowance) in record.allowances() {
             let Some(ms) = ms else { continue };
-            let band = (10.0 * ms / f64::from(record.time_ms)) as usize;
+            let band = (10.0 * ms / f64::from(allowance.time_ms)) as usize;
             bands[seat][band.min(TIME_BANDS - 1)] += 1;
-            slowest_ms[seat] = slowest_ms[seat].max(ms as f32);
+            if ms as f32 > slowest_ms[seat] {
+                (slowest_ms[seat], limit_ms[seat]) = (ms as f32, allowance.limit_ms());
+            }
         }
         let reason = record.result.any_ending().reason;
-        IndexedGame {
-            position,
-            reason,
-            plies: record.moves.len(),
-            time_ms: record.time_ms,
-            bands,
-            slowest_ms,
-        }
+        IndexedGame { position, reason, plies: record.moves.len(), bands, slowest_ms, limit_ms }
     }
 }

@@ -53,8 +53,8 @@ impl LogSummary {
         {
             self.processors.insert(processor.clone(), record.host.clone().unwrap_or_default());
         }
-        for ply in &record.moves {
-            let share = ply.ms.unwrap_or(0.0) / f64::from(record.time_ms);
+        for (ply, allowance) in record.allowances() {
+            let share = allowance.share_used(ply);
             if share > SAFE_SHARE {
                 let name = record.players[ply.seat].clone();
                 let most = self.close_calls.entry(name).or_default();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use common::{Error, Result};
 use regex_lite::Regex;
-use rules::any::{self, Move, Pictures, Ply, Record, Rules};
+use rules::any::{self, Allowance, Game, Move, Pictures, Ply, Record, Rules, Timers};
 use rules::text::printable_lines;
 use rules::{BySeat, Ending, Seat, Stage, Start};
 use runner::analysis;
@@ -28,6 +28,12 @@ pub(crate) struct GameData {
     start: Option<Start>,
     title: String,
     time_ms: u32,
+    /// Under a clock or a bank: the times in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<String>,
+    /// Under a clock or a bank: the limit on each move, and then on the move that would come next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limits_ms: Option<Vec<u32>>,
     opening: usize,
     #[serde(flatten)]
     moves: Moves,
@@ -136,6 +142,8 @@ impl GameData {
             start: record.start,
             title: record.origin().to_string(),
             time_ms: record.time_ms,
+            clock: record.game_clock.map(|_| record.time().to_string()),
+            limits_ms: record.game_clock.map(|_| limits_ms(record, &game)),
             opening: record.opening,
             moves,
             pictures: record.pictures.clone(),
@@ -167,6 +175,17 @@ impl GameData {
         self.logs.insert(BySeat([None, None]))[seat] = log;
         self
     }
+}
+
+fn limits_ms(record: &Record, end: &Game) -> Vec<u32> {
+    let timers = Timers::new(record.time(), &record.rules).after(&record.moves);
+    let next = timers.allowance(end.mover(), record.moves.len());
+    record
+        .allowances()
+        .map(|(_, allowance)| allowance)
+        .chain([next])
+        .map(Allowance::limit_ms)
+        .collect()
 }
 
 /// The figures in a timeout's detail. Only they are public, because the rest may quote the bot.

@@ -1,6 +1,6 @@
 //! The data of the front page, which the other pages of a run use too.
 
-use rules::Seat;
+use rules::{Seat, Stage};
 use serde_json::{Value, json};
 use settings::Schedule;
 use store::{Ruling, Run};
@@ -34,13 +34,10 @@ pub(crate) fn overview(run: &Run, standings: &Standings<'_>, mask: &Mask) -> Val
     let excluded = run.excluded().map(|(name, _, why)| format!("{name}: {why}"));
     let absent = excluded.chain(skipped).filter(|_| mask.is_private());
     let qualifier = settings.qualifier();
-    let time_ms = qualifier.and_then(|qualifier| qualifier.time_ms);
-    let playoff_ms = match &settings.schedule {
-        Schedule::Tournament { playoff, .. } if playoff.format.size > 1 => {
-            Some(playoff.time_ms.unwrap_or(settings.limits.time_ms))
-        }
-        _ => None,
-    };
+    let [time, playoff_time] =
+        [Stage::Qualifier, Stage::Playoff].map(|stage| settings.limits_in(stage).time);
+    let has_playoff = matches!(&settings.schedule, Schedule::Tournament { playoff, .. } if playoff.format.size > 1);
+    let playoff_time = Some(playoff_time).filter(|_| has_playoff);
     let champion = run.champion(standings).filter(|_| qualifier.is_some());
     let matches = standings.matches.iter().map(|played| playoff_match(run, played, mask));
     json!({
@@ -48,8 +45,10 @@ pub(crate) fn overview(run: &Run, standings: &Standings<'_>, mask: &Mask) -> Val
         "title": if mask.is_anonymous() { "Results" } else { &run.manifest.name },
         "game": settings.origin().to_string(),
         "format": qualifier.map(|qualifier| qualifier.format.format),
-        "time_ms": time_ms.unwrap_or(settings.limits.time_ms),
-        "playoff_ms": playoff_ms,
+        "time_ms": time.time_ms,
+        "playoff_ms": playoff_time.map(|time| time.time_ms),
+        "time": time.to_string(),
+        "playoff_time": playoff_time.filter(|own| *own != time).map(|time| time.to_string()),
         "private": mask.is_private(),
         "finished": run.is_finished(standings),
         "played": standings.played.len(),

@@ -147,7 +147,7 @@ impl SiteData {
                 !self.unscored.contains(&(game.id.clone(), seat)),
                 indexed.plies,
                 (f64::from(indexed.slowest_ms[seat]) * 10.0).round() / 10.0,
-                indexed.time_ms,
+                indexed.limit_ms[seat],
             ]));
         }
         let entry = index.run.entries().iter().find(|entry| entry.name == self.entrants[entrant]);

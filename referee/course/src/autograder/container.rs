@@ -42,7 +42,7 @@ impl Budget {
         let one_side = rules.map_or(Duration::ZERO, |rules| {
             let lengths = Origin::from(rules.clone()).longest_and_usual_game();
             let moves = lengths.map_or(0, |(longest, _)| longest.div_ceil(2) as u32);
-            Duration::from_millis(limits.limits(&rules).time_ms.into()) * moves
+            limits.limits(&rules).time.most_for(moves)
         });
         let game = |bot: &Opponent| LAUNCH + one_side * (1 + u32::from(bot.may_use_its_time()));
         let one_game_each: Duration = opponents.iter().map(game).sum();

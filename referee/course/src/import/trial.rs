@@ -7,8 +7,8 @@ use arena::any::Setup;
 use arena::{Contestant, Player, Tier, Unwatched, Worker};
 use common::{Error, Reporter, Result, signals};
 use entrants::{Workers, host_faults, sandbox};
-use rules::BySeat;
 use rules::any::Game;
+use rules::{BySeat, Stage};
 use settings::{GameOptions, LimitOptions, Settings, TournamentFile};
 use store::RunFolder;
 
@@ -65,8 +65,7 @@ fn first_move(
     name: &str,
     player: &Player,
 ) -> Result<Option<String>> {
-    let (start, mut limits) = (&Game::new(settings.origin())?, settings.limits);
-    limits.time_ms = settings.qualifier().and_then(|stage| stage.time_ms).unwrap_or(limits.time_ms);
+    let (start, limits) = (&Game::new(settings.origin())?, settings.limits_in(Stage::Qualifier));
 
     // The other seat is never asked, and a person needs no process.
     let seats = BySeat::from_fn(|seat| Contestant {
@@ -74,7 +73,8 @@ fn first_move(
         player: if seat == start.mover() { player } else { &Player::Human },
         seed: 0,
     });
-    let setup = Setup { start, seats, limits, plies: Some(1), reuse: false, tracer: None };
+    let setup =
+        Setup { start, earlier: &[], seats, limits, plies: Some(1), reuse: false, tracer: None };
     let played = host_faults::play(worker, &setup, &mut Unwatched)?;
     let verdict = played.and_then(|played| played.verdict);
     let forfeit = verdict.filter(|verdict| verdict.ending().reason.is_forfeit());

@@ -9,7 +9,6 @@
 
 mod built_in;
 mod choice;
-
 mod failure;
 mod game;
 pub mod gomocup;
@@ -25,6 +24,7 @@ mod record;
 mod rules;
 pub mod schema;
 mod state;
+mod time_control;
 mod verify;
 
 pub use choice::{Impossible, Preset, Shape};
@@ -38,5 +38,6 @@ pub use protocol::{Line, ListedTurn, Reply};
 pub use record::Record;
 pub use rules::{Options, Rules};
 pub use state::Board;
+pub use time_control::{Allowance, GameClock, TimeControl, Timers, time_text};
 
 pub use crate::verdict::any::{Ending, Reason};

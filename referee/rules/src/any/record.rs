@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::ply::PlyFields;
-use super::{Origin, Pictures, Ply, Rules};
+use super::{Allowance, GameClock, Origin, Pictures, Ply, Rules, TimeControl, Timers};
 use crate::record::no_logs;
 use crate::{BySeat, GameId, LogSpan, Pairing, Seat, Stage, Start, Verdict};
 
@@ -39,8 +39,11 @@ pub struct Record<P = Ply> {
     pub seed: u64,
     /// The seeds sent to the bots.
     pub seeds: BySeat<u32>,
-    /// The per-move limit.
+    /// The time for a move. Under a clock, it is the clock's total.
     pub time_ms: u32,
+    /// Time that was kept from move to move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_clock: Option<GameClock>,
     /// The lateness that was forgiven.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin_ms: Option<u32>,
@@ -103,8 +106,8 @@ impl<'de> Deserialize<'de> for Record {
         let origin = Origin { rules: raw.rules, start: raw.start, seed: 0 };
         let moves = raw.moves.into_iter().enumerate().map(|(index, ply)| ply.read(&origin, index));
         let moves = moves.collect::<Result<_, _>>().map_err(de::Error::custom)?;
-        let (rules, pictures) = (origin.rules, raw.pictures);
-        Ok(record!(raw with rules, moves, pictures))
+        let (rules, pictures, game_clock) = (origin.rules, raw.pictures, raw.game_clock);
+        Ok(record!(raw with rules, moves, pictures, game_clock))
     }
 }
 
@@ -118,8 +121,8 @@ impl From<crate::Record> for Record {
             info,
         };
         let moves = record.moves.into_iter().enumerate().map(ply).collect();
-        let (rules, pictures) = (record.rules.into(), Pictures::default());
-        record!(record with rules, moves, pictures)
+        let (rules, pictures, game_clock) = (record.rules.into(), Pictures::default(), None);
+        record!(record with rules, moves, pictures, game_clock)
     }
 }
 
@@ -134,6 +137,16 @@ impl Record {
     pub fn origin(&self) -> Origin {
         let origin = Origin { rules: self.rules.clone(), start: self.start, seed: 0 };
         origin.for_pair(&self.pairing(), self.seed)
+    }
+
+    /// The time that the bots were given.
+    pub fn time(&self) -> TimeControl {
+        TimeControl { time_ms: self.time_ms, game_clock: self.game_clock }
+    }
+
+    /// Each move, with the time that its player had for it.
+    pub fn allowances(&self) -> impl Iterator<Item = (&Ply, Allowance)> {
+        Timers::new(self.time(), &self.rules).through(&self.moves)
     }
 
     /// How many moves `seat` chose for itself.

@@ -106,6 +106,12 @@ impl Rules {
         self.built_in().map_or(USUAL_TIME, crate::Rules::default_time)
     }
 
+    /// The most moves that the mover can still have after `plies`, if the game's length is known.
+    pub(super) fn most_own_moves(&self, plies: usize) -> Option<u32> {
+        let (longest, _) = self.built_in()?.longest_and_usual_game();
+        Some(longest.saturating_sub(plies).div_ceil(2) as u32)
+    }
+
     /// Whether a game can begin from a [`Start`](crate::Start).
     pub fn can_be_set_up(&self) -> bool {
         self.built_in().is_some_and(crate::Rules::can_be_set_up)

@@ -1,7 +1,10 @@
 //! Judging a record again from what it holds.
 
+use std::time::Duration;
+
 use super::program::ProgramState;
 use super::{Ending, Failure, Game, Record, Unplayed};
+use crate::record::milliseconds;
 use crate::{Reason, Seat};
 
 impl Record {
@@ -84,8 +87,8 @@ impl Record {
             return Err(format!("the opening of {} is longer than the game", self.opening));
         }
         let Some(margin) = self.margin_ms else { return Ok(()) };
-        let allowed = f64::from(self.time_ms) + f64::from(margin);
-        for (number, ply) in (1..).zip(&self.moves) {
+        for (number, (ply, allowance)) in (1..).zip(self.allowances()) {
+            let allowed = milliseconds(allowance.limit + Duration::from_millis(margin.into()));
             if let Some(ms) = ply.ms.filter(|ms| !(0.0..=allowed).contains(ms)) {
                 return Err(format!("move {number} was charged {ms} ms, of {allowed} ms allowed"));
             }

@@ -2,7 +2,7 @@
 
 use common::text::board::{plain_board, side_of};
 use rules::text::{excerpt, printable};
-use settings::{Millis, SAFE_SHARE, close_call};
+use settings::{SAFE_SHARE, close_call};
 use store::{CheckReport, CheckResult};
 
 use super::run::{CaseResult, CheckRun};
@@ -52,10 +52,9 @@ impl CheckRun<'_> {
     fn failure(&self, case: &Case, result: &CaseResult, bot: &str) -> String {
         let Case { question, limits, .. } = case;
         let game = &result.game;
-        let (seat, time, board) = (game.mover(), Millis(limits.time_ms), plain_board(game));
+        let (seat, time, board) = (game.mover(), limits.time, plain_board(game));
         let (name, side, origin) = (self.name, side_of(game.rules(), seat), game.origin());
-        let mut text =
-            format!("{name} is player {seat} ({side}): {origin}, {time} a move.\n\n{board}\n");
+        let mut text = format!("{name} is player {seat} ({side}): {origin}, {time}.\n\n{board}\n");
         if let Some(verdict) = &result.forfeit {
             text += &format!("{}\n", verdict.detail);
         } else {

@@ -6,7 +6,7 @@ use arena::any::{Audience, Choice, Played, Setup};
 use arena::{Contestant, Player, Tracer, Worker};
 use common::Result;
 use entrants::host_faults;
-use rules::any::{Game, Move, Ply};
+use rules::any::{Allowance, Game, Move, Ply, Timers};
 use rules::{BySeat, Reason, Verdict, derive_seed};
 use store::Note;
 
@@ -101,6 +101,7 @@ impl<'a> CheckRun<'a> {
         });
         let setup = Setup {
             start: game,
+            earlier: &[],
             plies: Some(opening + plies),
             seats,
             limits: *limits,
@@ -112,12 +113,14 @@ impl<'a> CheckRun<'a> {
         let Played { game: end, moves, verdict, reply, misspoke, logs } =
             tried.expect("the random opponent never quits");
         let forfeit = verdict.filter(|verdict| verdict.ending().reason.is_forfeit());
-        let slowest = moves.iter().filter_map(|ply| ply.ms).fold(0.0, f64::max);
+        let timed = Timers::new(limits.time, game.rules()).through(&moves);
+        let time_share =
+            timed.map(|(ply, allowance)| allowance.share_used(ply)).fold(0.0, f64::max);
         let is_right = forfeit.is_none() && question.accepted.contains(&moves[opening].played);
         let last = moves.last().filter(|ply| forfeit.is_none() && ply.seat == game.mover());
         let played = last.map(|ply| ply.played.clone());
         let shown = if played.is_some() { end.rewound(moves.len() - 1)? } else { end };
-        let time_share = slowest / f64::from(limits.time_ms);
+
         let log: &[u8] = if is_right { &[] } else { &logs[game.mover()] };
         let log = String::from_utf8_lossy(log).into_owned();
         Ok(CaseResult { game: shown, played, reply, forfeit, misspoke, is_right, time_share, log })
@@ -128,7 +131,7 @@ impl<'a> CheckRun<'a> {
 struct RandomOpponent(u64);
 
 impl Audience for RandomOpponent {
-    fn moved(&mut self, _: &Game, _: &Ply) {}
+    fn moved(&mut self, _: &Game, _: &Ply, _: Option<Allowance>) {}
 
     fn restarted(&mut self) {}
 

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use arena::Limits;
+use arena::any::Limits;
 use bots::any::check::{self, Question};
 use bots::check::LEGAL;
 use common::input::folded;
 use common::{Error, Result, did_you_mean, text};
 use rules::Reason;
 use rules::any::{Game, Rules};
-use settings::{CheckOptions, LimitOptions, Millis, read_moves};
+use settings::{CheckOptions, LimitOptions, read_moves, time_flag};
 
 use super::positions;
 
@@ -82,8 +82,12 @@ impl CheckSuite {
         let quiet = questions.iter().filter(|question| question.topic == LEGAL).step_by(2);
         for (question, short) in quiet.zip(SHORT_TIMES_MS) {
             let usual = limits.limits(question.game.rules());
-            let time_ms = if limits.has_time() { usual.time_ms } else { short.min(usual.time_ms) };
-            suite.add(check, question.clone(), Limits { time_ms, ..usual });
+            let short = (!limits.has_time()).then(|| short.min(usual.time.time_ms));
+            suite.add(
+                check,
+                question.clone(),
+                Limits { time: usual.time.with_move_time(short), ..usual },
+            );
         }
         questions.into_iter().for_each(|question| suite.add_on_topic(question, limits));
 
@@ -134,10 +138,12 @@ impl CheckSuite {
         self.cases.len()
     }
 
-    /// How long a bot takes if it uses all its time.
+    /// How long a bot takes if it spends its `time_ms` on every move.
     pub fn longest(&self) -> Duration {
-        let move_time = |case: &Case| Duration::from_millis(case.limits.time_ms.into());
-        self.cases.iter().map(|case| move_time(case) * case.plies.div_ceil(2) as u32).sum()
+        let time = |Case { question, limits, plies, .. }: &Case| {
+            limits.time.spent_on(question.game.rules(), plies.div_ceil(2) as u32, 1.0)
+        };
+        self.cases.iter().map(time).sum()
     }
 
     pub fn games(&self) -> impl Iterator<Item = &Rules> {
@@ -185,11 +191,10 @@ impl CheckSuite {
     fn add(&mut self, check: usize, mut question: Question, limits: Limits) {
         let mut flags =
             self.options.game_flags(self.options.game.narrowed_to(question.game.origin()));
-        let is_usual =
-            u128::from(limits.time_ms) == question.game.rules().default_time().as_millis();
-        flags.extend((!is_usual).then(|| Millis(limits.time_ms).as_time_flag()));
+        let usual = LimitOptions::default().limits(question.game.rules()).time;
+        flags.extend(Some(time_flag(limits.time)).filter(|flag| *flag != time_flag(usual)));
         flags.push(format!("--moves={}", question.game.listed(question.game.moves())));
-        question.traits.push(("time", format!("with {} a move", Millis(limits.time_ms))));
+        question.traits.push(("time", format!("with {}", limits.time)));
         self.cases.push(Case { check, question, limits, plies: 1, flags });
     }
 }

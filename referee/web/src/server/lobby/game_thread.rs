@@ -7,7 +7,7 @@ use arena::any::{Audience, Choice};
 use arena::{Player, Worker};
 use common::{Error, Result};
 use entrants::{Entry, Players, RulesProgram};
-use rules::any::{Game, Ply};
+use rules::any::{Allowance, Game, Ply};
 use rules::text::printable_lines;
 use rules::{BySeat, Seat};
 use runner::GameRunner;
@@ -131,7 +131,8 @@ impl GameThread {
         loop {
             let printed = self.live.printed.text();
             self.begun_at = start.moves().len();
-            match runner.play(&mut worker, &fixture, &start, settings.limits, self)? {
+            let earlier = self.saved.plies().to_vec();
+            match runner.play(&mut worker, &fixture, &start, &earlier, settings.limits, self)? {
                 Some(game) => return self.whole(game, printed),
                 None => self.written.clone()?,
             }
@@ -224,7 +225,7 @@ impl GameThread {
 }
 
 impl Audience for GameThread {
-    fn moved(&mut self, game: &Game, ply: &Ply) {
+    fn moved(&mut self, game: &Game, ply: &Ply, _: Option<Allowance>) {
         self.written = self.written.clone().and(self.saved.push(ply.clone()));
         self.live.change(|state| {
             state.moves.push(ply, true);

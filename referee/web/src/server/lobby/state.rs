@@ -65,7 +65,7 @@ impl State {
             sides: note.sides.clone(),
             rules: settings.rules.clone(),
             start: settings.origin().start,
-            time_ms: settings.limits.time_ms,
+            time_ms: settings.limits.time.time_ms,
             opening: if let Schedule::Play { opening } = settings.schedule { opening } else { 0 },
             moves,
             pictures: Pictures::default(),
