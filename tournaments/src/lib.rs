@@ -9,6 +9,7 @@ mod fixture;
 mod groups;
 mod knockout;
 mod latecomers;
+mod points;
 mod qualifier;
 mod ratings;
 mod results;
@@ -23,6 +24,8 @@ pub use duel::Duel;
 pub use elo::{Estimate, Pairs, Sprt};
 pub use fixture::{Fixture, match_fixtures};
 pub use knockout::{Decider, Match, Playoff, Side};
+#[doc(hidden)]
+pub use points::Points;
 pub use qualifier::{Format, Qualifier};
 pub use ratings::{Rating, rate};
 pub use results::{Results, Round, Score, Tally, Variety};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rules::{BySeat, Ending, GameId, Reason, Record, Seat, any};
 use serde::{Deserialize, Serialize};
 
-use crate::Fixture;
+use crate::{Fixture, Points};
 
 /// The outcome of one game.
 #[derive(Clone, Copy, Debug)]
@@ -143,7 +143,7 @@ pub struct Tally {
     pub losses: u32,
     /// Games lost by the player's own fault.
     pub forfeits: u32,
-    /// One for a win and a half for a draw.
+    /// One for a win and a half for a draw, unless the tournament scores otherwise.
     pub points: f64,
     /// The forfeits, by reason.
     #[serde(skip)]
@@ -155,9 +155,13 @@ pub struct Tally {
 impl Tally {
     /// Adds a game in which the player had `seat`.
     pub fn add(&mut self, score: Score, seat: Seat) {
+        self.add_worth(Points::default(), score, seat);
+    }
+
+    pub(crate) fn add_worth(&mut self, points: Points, score: Score, seat: Seat) {
         let ending = score.ending;
         self.played += 1;
-        self.points += f64::from(ending.half_points(seat)) / 2.0;
+        self.points += points.of(ending, seat);
         if ending.winner == Some(seat) {
             self.wins += 1;
             self.moves_in_wins += u64::from(score.own_moves[seat]);

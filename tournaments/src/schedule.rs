@@ -164,7 +164,8 @@ impl Tournament {
                     }
                     [alone] if scores(alone) => {
                         scored.cards[alone].byes += 1;
-                        scored.cards[alone].tally.points += 2.0 * f64::from(self.qualifier.pairs);
+                        scored.cards[alone].tally.points +=
+                            2.0 * f64::from(self.qualifier.pairs) * self.points.win();
                     }
                     _ => {}
                 }
@@ -206,9 +207,9 @@ impl Tournament {
                     continue;
                 };
                 for (side, seat) in [seat, seat.other()].into_iter().enumerate() {
-                    points[side] += f64::from(score.ending.half_points(seat)) / 2.0;
+                    points[side] += self.points.of(score.ending, seat);
                     match scores[side] {
-                        true => cards[two[side]].tally.add(score, seat),
+                        true => cards[two[side]].tally.add_worth(self.points, score, seat),
                         false => unscored.push((fixture, seat)),
                     }
                 }

@@ -11,7 +11,8 @@ use crate::schedule::Scored;
 use crate::scorecard::Scorecard;
 use crate::tiebreak::{Ranked, Ranking};
 use crate::{
-    Fixture, Format, Match, Rating, Results, Settled, Split, Tally, Tiebreak, Tournament, ratings,
+    Fixture, Format, Match, Points, Rating, Results, Settled, Split, Tally, Tiebreak, Tournament,
+    ratings,
 };
 
 /// A tournament as far as it has been played.
@@ -136,6 +137,19 @@ impl Tournament {
             remaining: due.len() + undrawn + not_begun,
             due,
         }
+    }
+
+    /// Like [`Standings::rate`], but counts 1, ½ and 0 whatever the games are worth in the standings.
+    #[doc(hidden)]
+    pub fn rate(&self, standings: &mut Standings<'_>, results: &Results) {
+        if self.points == Points::default() {
+            return standings.rate();
+        }
+        let plain = self.clone().with_points(Points::default());
+        let mut rated = plain.standings(results);
+        rated.rate();
+        let ratings: HashMap<_, _> = rated.rows.iter().map(|row| (row.name, row.rating)).collect();
+        standings.rows.iter_mut().for_each(|row| row.rating = ratings[row.name]);
     }
 
     /// The games of the qualifier that have been played, and in which a seat scores no points.

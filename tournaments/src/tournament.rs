@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Playoff, Qualifier};
+use crate::{Playoff, Points, Qualifier};
 
 /// A tournament's entrants and format.
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub struct Tournament {
     pub(crate) staff: Vec<String>,
     pub(crate) staff_pairs: BTreeMap<String, u32>,
     pub(crate) takes_latecomers: bool,
+    pub(crate) points: Points,
     pub(crate) seed: u64,
     pub(crate) qualifier: Qualifier,
     pub(crate) playoff: Playoff,
@@ -21,8 +22,17 @@ impl Tournament {
     /// A tournament among entrants with distinct names, given in any order.
     pub fn new(mut names: Vec<String>, seed: u64, qualifier: Qualifier, playoff: Playoff) -> Self {
         names.sort_unstable();
-        let (staff, staff_pairs) = Default::default();
-        Tournament { names, staff, staff_pairs, takes_latecomers: false, seed, qualifier, playoff }
+        let (staff, staff_pairs, points) = Default::default();
+        Tournament {
+            names,
+            staff,
+            staff_pairs,
+            points,
+            takes_latecomers: false,
+            seed,
+            qualifier,
+            playoff,
+        }
     }
 
     /// The same, in which these entrants play without taking a place.
@@ -36,6 +46,14 @@ impl Tournament {
     #[must_use]
     pub fn with_staff_pairs(self, staff_pairs: BTreeMap<String, u32>) -> Self {
         Tournament { staff_pairs, ..self }
+    }
+
+    /// The same, in which the qualifier's games are worth these `points`. Its standings are rated
+    /// by [`Tournament::rate`].
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_points(self, points: Points) -> Self {
+        Tournament { points, ..self }
     }
 
     /// The same, in which entrants who missed a draw are added to it if `takes_latecomers` is

@@ -14,8 +14,8 @@ use crate::game::Impossible;
 use crate::sections::{Contents, Pairs};
 use crate::time::TimeLimit;
 use crate::{
-    CheckSettings, GameOptions, GradeOptions, LimitOptions, Schedule, Settings, StageSettings,
-    check_opening,
+    CheckSettings, GameOptions, GradeOptions, LimitOptions, Schedule, Scoring, Settings,
+    StageSettings, check_opening,
 };
 
 /// What a folder's own tournament file is called.
@@ -94,6 +94,7 @@ impl TournamentFile {
         &self,
         seed: Option<u64>,
         plies: Option<usize>,
+        scoring: Option<Scoring>,
         game: GameOptions,
         limits: LimitOptions,
         reporter: &'static dyn Reporter,
@@ -115,6 +116,7 @@ impl TournamentFile {
         let time_ms = |own: Option<TimeLimit>| own.filter(|_| !has_time_flag).map(|t| t.0);
         let pairs = |own: Option<Pairs>, usual| own.map_or(usual, |pairs| pairs.0.get().into());
 
+        let scoring = scoring.or(qualifier.scoring).unwrap_or_default();
         let usual = Qualifier::default();
         let tiebreaks = qualifier.tiebreaks.as_ref().map(|all| all.iter().map(|t| t.0).collect());
         let qualifier = StageSettings {
@@ -143,7 +145,7 @@ impl TournamentFile {
         let game = merged.narrowed_to(&origin.rules.clone().into());
         let check = self.check(game, limits.clone().with_time(qualifier.time_ms, &origin.rules))?;
         let (check, check_options) = check.unzip();
-        let schedule = Schedule::Tournament { qualifier, playoff, check };
+        let schedule = Schedule::Tournament { qualifier, playoff, check, scoring };
         Ok((Settings::new(seed, origin, limits, schedule), check_options))
     }
 

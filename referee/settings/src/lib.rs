@@ -11,6 +11,7 @@ mod grades;
 mod limits;
 mod moves;
 mod run;
+mod scoring;
 mod sections;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
@@ -24,4 +25,5 @@ pub use self::grades::{GradeOptions, Marks, Penalty};
 pub use self::limits::{LimitOptions, Memory, USUAL_MARGIN_MS};
 pub use self::moves::{check_opening, read_moves, split_moves};
 pub use self::run::{CheckSettings, Schedule, Settings, StageSettings};
+pub use self::scoring::Scoring;
 pub use self::time::{Millis, SAFE_SHARE, TimeLimit, close_call, time_flag};

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tournaments::{Duel, Fixture, Format, Playoff, Qualifier, Results, Sprt, match_fixtures};
 
-use crate::LimitOptions;
+use crate::{LimitOptions, Scoring};
 
 /// The most games that one run may hold.
 const GAME_LIMIT: u32 = 10_000_000;
@@ -51,6 +51,10 @@ pub enum Schedule {
         playoff: StageSettings<Playoff>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         check: Option<CheckSettings>,
+        /// What the games of the qualifier are worth.
+        #[serde(default, skip_serializing_if = "Scoring::is_usual")]
+        #[schemars(!default)]
+        scoring: Scoring,
     },
 }
 
@@ -149,6 +153,15 @@ impl Settings {
     pub fn qualifier(&self) -> Option<&StageSettings<Qualifier>> {
         let Schedule::Tournament { qualifier, .. } = &self.schedule else { return None };
         Some(qualifier)
+    }
+
+    /// What the games of a qualifier are worth.
+    pub fn scoring(&self) -> Scoring {
+        if let Schedule::Tournament { scoring, .. } = self.schedule {
+            scoring
+        } else {
+            Scoring::default()
+        }
     }
 
     pub fn sprt(&self) -> Option<Sprt> {

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tournaments::{Format, Tiebreak};
 
-use crate::{GameOptions, GradeOptions, LimitOptions, TimeLimit};
+use crate::{GameOptions, GradeOptions, LimitOptions, Scoring, TimeLimit};
 
 /// A tournament file.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -50,6 +50,7 @@ pub(crate) struct QualifierSection {
     pub(crate) format: Option<Word<Format>>,
     pub(crate) pairs: Option<Pairs>,
     pub(crate) tiebreaks: Option<Vec<Word<Tiebreak>>>,
+    pub(crate) scoring: Option<Scoring>,
     /// With `format = "groups"`.
     pub(crate) group_size: Option<usize>,
     /// With `format = "swiss"`.

@@ -8,7 +8,7 @@ use entrants::{Entrants, usual_jobs};
 use runner::check::CheckSuite;
 use runner::forecast::forecast;
 use runner::{Executor, Local, Session, Slurm, SlurmOptions, tournament};
-use settings::{CheckOptions, TournamentFile};
+use settings::{CheckOptions, Scoring, TournamentFile};
 use store::{Destination, Manifest, Plan, RunFolder, Update};
 
 use super::{FormatOption, JobsOption, RunOptions};
@@ -35,6 +35,9 @@ pub(crate) struct Args {
     /// List the entrants, the games and how long they may take, and play nothing
     #[arg(long)]
     dry_run: bool,
+    /// Points for a win, a draw and a loss in the qualifier [default: 1,0.5,0]
+    #[arg(long, value_name = "W,D,L")]
+    scoring: Option<Scoring>,
     #[command(flatten)]
     jobs: JobsOption,
     #[command(flatten)]
@@ -57,8 +60,14 @@ pub(super) fn run(args: Args) -> Result<()> {
     };
     let seed = seed.or(file.seed());
     let harness = harness.find()?.map_or_else(|| file.harness(), Ok)?;
-    let (mut settings, check) =
-        file.resolve(seed, opening, game, limits.anchored(Path::new(""))?, &Terminal)?;
+    let (mut settings, check) = file.resolve(
+        seed,
+        opening,
+        args.scoring,
+        game,
+        limits.anchored(Path::new(""))?,
+        &Terminal,
+    )?;
     let check = check.map(|check| CheckOptions { harness: harness.name_for_students(), ..check });
     let suite = check.as_ref().map(CheckSuite::new).transpose()?;
     let mut entrants = file

@@ -49,7 +49,7 @@ impl Game {
 pub(crate) fn print_explanation(run: &Run, name: &str, format: Format) -> Result<()> {
     let tournament = run.require_tournament()?;
     let mut standings = run.standings(&tournament);
-    standings.rate();
+    run.rate(&mut standings);
     let skipped = run.manifest.skipped.iter().find(|skipped| folded(&skipped.name) == folded(name));
     let (name, story) = match (run.entrant(name), skipped) {
         (Ok(entry), _) => (&entry.name, story(run, &standings, entry)),

@@ -16,7 +16,7 @@ const UNSCORED: &str = "A staff bot's extra pairs, and a match that is given to 
     no points. The ratings and the cross table include them.";
 
 pub(super) fn print(run: &Run, mut standings: Standings<'_>, format: Format) -> Result<()> {
-    standings.rate();
+    run.rate(&mut standings);
     let Standings { rows, matches, played, remaining, .. } = &standings;
     let (is_finished, champion) = (run.is_finished(&standings), run.champion(&standings));
     if format == Format::Json {
@@ -57,7 +57,11 @@ pub(super) fn print(run: &Run, mut standings: Standings<'_>, format: Format) -> 
     document.table(places(rows));
     let has_playoff = !matches.is_empty();
     let has_staff = rows.iter().any(|row| row.place.is_none());
+    let scoring = run.settings().scoring();
+    let worth =
+        format!("The qualifier scores {}. The ratings count a draw as half a win.", scoring.0);
     let notes = [
+        (!scoring.is_usual(), worth.as_str()),
         (has_playoff, "Place comes from the playoff; rank and the counts come from the qualifier."),
         (has_staff, "Staff bots take no place."),
         (has_byes(rows), "Points include a won match for each bye."),

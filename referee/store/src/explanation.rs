@@ -68,7 +68,9 @@ fn points(run: &Run, row: &Row<'_>, name: &str) -> Vec<String> {
         source += &format!(" and {}", text::count(row.byes as usize, "bye"));
     }
     let points = row.tally.points;
-    let mut lines = vec![format!("{name} scored {points} from {source} in the qualifier.")];
+    let scoring = run.settings().scoring();
+    let worth = if scoring.is_usual() { String::new() } else { format!(", at {}", scoring.0) };
+    let mut lines = vec![format!("{name} scored {points} from {source} in the qualifier{worth}.")];
     if run.summary.changed_since_draw.contains(row.name) {
         lines.push("It changed or joined after the draw, and the draw was kept.".into());
     }

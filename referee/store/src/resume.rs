@@ -137,7 +137,7 @@ impl Plan {
 fn ratings(run: &Run) -> Result<BTreeMap<String, f64>> {
     let tournament = run.require_tournament()?;
     let mut standings = run.standings(&tournament);
-    standings.rate();
+    run.rate(&mut standings);
     Ok(standings.rows.iter().filter_map(|row| Some((row.name.into(), row.rating?.elo))).collect())
 }
 

@@ -86,6 +86,7 @@ impl Run {
         let staff = playing().filter(|entry| entry.staff).map(|entry| entry.name.clone()).collect();
         let (seed, qualifier) = (self.settings().seed, qualifier.format.clone());
         let tournament = Tournament::new(names, seed, qualifier, playoff.format)
+            .with_points(self.settings().scoring().0)
             .with_staff(staff)
             .with_staff_pairs(self.manifest.staff_pairs.clone());
         // A finished run stays finished until it is updated, even if its draw left someone out.
@@ -185,10 +186,22 @@ impl Run {
         standings.remaining == 0 && self.unchecked().is_empty()
     }
 
+    /// Gives each entrant its rating.
+    pub fn rate(&self, standings: &mut Standings<'_>) {
+        match self.tournament() {
+            Some(tournament) => tournament.rate(standings, self.results()),
+            None => standings.rate(),
+        }
+    }
+
+    /// Whether anyone has won or drawn a game, or had a bye.
+    pub fn has_result(standings: &Standings<'_>) -> bool {
+        standings.rows.iter().any(|row| row.tally.wins + row.tally.draws + row.byes > 0)
+    }
+
     /// The winner of a finished run. There is none if both sides forfeited every game.
     pub fn champion<'a>(&self, standings: &Standings<'a>) -> Option<&'a str> {
-        let has_result =
-            self.is_finished(standings) && standings.rows.iter().any(|row| row.tally.points > 0.0);
+        let has_result = self.is_finished(standings) && Run::has_result(standings);
         standings.rows.iter().find(|row| has_result && row.place == Some(1)).map(|row| row.name)
     }
 

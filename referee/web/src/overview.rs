@@ -49,6 +49,7 @@ pub(crate) fn overview(run: &Run, standings: &Standings<'_>, mask: &Mask) -> Val
         "playoff_ms": playoff_time.map(|time| time.time_ms),
         "time": time.to_string(),
         "playoff_time": playoff_time.filter(|own| *own != time).map(|time| time.to_string()),
+        "scoring": Some(settings.scoring()).filter(|scoring| !scoring.is_usual()),
         "private": mask.is_private(),
         "finished": run.is_finished(standings),
         "played": standings.played.len(),

@@ -60,7 +60,7 @@ impl SiteData {
         let (mask, tournament) = (Mask::new(privacy, &run.manifest), run.tournament());
         let mut standings =
             tournament.as_ref().map_or_else(|| standings_of_two(run), |t| run.standings(t));
-        standings.rate();
+        run.rate(&mut standings);
         let row_of: HashMap<_, _> = standings.rows.iter().map(|row| row.name).zip(0..).collect();
         let list = |game: &Fixture<'_>| {
             let (id, ending) = (game.pairing.id(), run.results().get(game)?.ending);

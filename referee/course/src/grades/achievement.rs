@@ -57,8 +57,9 @@ impl Achievement {
         }
         let excluded: HashMap<_, _> =
             run.excluded().map(|(name, status, why)| (name, format!("{status}: {why}"))).collect();
-        let has_result = standings.rows.iter().any(|row| row.tally.points > 0.0);
+        let has_result = Run::has_result(standings);
         let pairs = run.settings().qualifier().map_or(1, |qualifier| qualifier.format.pairs);
+        let win = run.settings().scoring().0.win();
         let of_entrant = |entry: &'a Entry| {
             let row = standings.rows.iter().find(|row| row.name == entry.name);
             let (report, games) = (run.report(entry), games.get(&*entry.name));
@@ -71,7 +72,8 @@ impl Achievement {
                 check_score: report.map(|report| report.score),
                 place: row.and_then(|row| row.place),
                 points: row.map_or(0.0, |row| row.tally.points),
-                possible: row.map_or(0, |row| row.tally.played + 2 * pairs * row.byes).into(),
+                possible: win
+                    * f64::from(row.map_or(0, |row| row.tally.played + 2 * pairs * row.byes)),
                 is_void: !has_result,
                 never_moved,
                 staff_matches: policy.beat.iter().map(|(bot, _)| staff_match(games, bot)).collect(),

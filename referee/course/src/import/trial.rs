@@ -27,8 +27,14 @@ pub fn try_all(
     reporter: &'static dyn Reporter,
 ) -> Result<()> {
     let file = TournamentFile::read(file)?;
-    let (settings, _) =
-        &file.resolve(None, None, GameOptions::default(), LimitOptions::default(), reporter)?;
+    let (settings, _) = &file.resolve(
+        None,
+        None,
+        None,
+        GameOptions::default(),
+        LimitOptions::default(),
+        reporter,
+    )?;
     let entrants = &file.entrants(file.harness()?, &settings.rules)?;
     let stop = signals::stop_on_interrupt()?;
     let (sandbox, memory_bytes) = (sandbox::best(&stop)?, settings.limits.memory_bytes);
