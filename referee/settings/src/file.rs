@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use common::input::{self, Strings, TomlFile};
 use common::{Error, Reporter, Result};
 use entrants::{Entrants, EntrantsBuilder, Harness, RulesProgram, class_folder, digest};
-use rules::any::Rules;
+use rules::any::{Origin, Rules};
 use tournaments::{Format, Playoff, Qualifier};
 
 use crate::check::CheckOptions;
@@ -14,8 +14,8 @@ use crate::game::Impossible;
 use crate::sections::{Contents, Pairs};
 use crate::time::TimeLimit;
 use crate::{
-    CheckSettings, GameOptions, GradeOptions, LimitOptions, Schedule, Scoring, Settings,
-    StageSettings, check_opening,
+    CheckSettings, GameOptions, GradeOptions, LimitOptions, Opening, OpeningOptions, Schedule,
+    Scoring, Settings, StageSettings,
 };
 
 /// What a folder's own tournament file is called.
@@ -93,7 +93,7 @@ impl TournamentFile {
     pub fn resolve(
         &self,
         seed: Option<u64>,
-        plies: Option<usize>,
+        opening: &OpeningOptions,
         scoring: Option<Scoring>,
         game: GameOptions,
         limits: LimitOptions,
@@ -106,13 +106,8 @@ impl TournamentFile {
         limits.check_clock().map_err(|error| self.blame(&["limits.clock"], error))?;
         let merged = self.game(game)?.load(&limits, None, reporter)?;
         let origin = merged.origin()?;
-        let opening = |own: Option<usize>, key| {
-            let checked = check_opening(&origin, plies.or(own).or(merged.opening).unwrap_or(0));
-            match plies {
-                Some(_) => checked,
-                None => checked.map_err(|error| self.blame(&[key, "game.opening"], error)),
-            }
-        };
+        let by_flag = opening.read(&origin)?;
+        let opening = |stage| by_flag.clone().map_or_else(|| self.opening(stage, &origin), Ok);
         let time_ms = |own: Option<TimeLimit>| own.filter(|_| !has_time_flag).map(|t| t.0);
         let pairs = |own: Option<Pairs>, usual| own.map_or(usual, |pairs| pairs.0.get().into());
 
@@ -128,7 +123,7 @@ impl TournamentFile {
                 rounds: qualifier.rounds,
                 against: qualifier.against.clone().map(Strings::into_list).unwrap_or_default(),
             },
-            opening: opening(qualifier.opening, "qualifier.opening")?,
+            opening: opening("qualifier")?,
             time_ms: time_ms(qualifier.time),
         };
         self.check_format(&qualifier.format)?;
@@ -139,7 +134,7 @@ impl TournamentFile {
                 pairs: pairs(playoff.pairs, usual.pairs),
                 third_place: playoff.third_place.unwrap_or(usual.third_place),
             },
-            opening: opening(playoff.opening, "playoff.opening")?,
+            opening: opening("playoff")?,
             time_ms: time_ms(playoff.time),
         };
         let game = merged.narrowed_to(&origin.rules.clone().into());
@@ -147,6 +142,42 @@ impl TournamentFile {
         let (check, check_options) = check.unzip();
         let schedule = Schedule::Tournament { qualifier, playoff, check, scoring };
         Ok((Settings::new(seed, origin, limits, schedule), check_options))
+    }
+
+    /// The name, the `opening` and the `openings` of each section that may have them, `[game]` last.
+    fn opening_keys(&self) -> [(&str, Option<usize>, Option<&String>); 3] {
+        let Contents { qualifier, playoff, game, .. } = &self.contents;
+        [
+            ("qualifier", qualifier.opening, qualifier.openings.as_ref()),
+            ("playoff", playoff.opening, playoff.openings.as_ref()),
+            ("game", game.opening, game.openings.as_ref()),
+        ]
+    }
+
+    /// The opening that the section called `stage` asks for, or else that of `[game]`.
+    fn opening(&self, stage: &str, origin: &Origin) -> Result<Opening> {
+        let sections =
+            self.opening_keys().into_iter().filter(|(name, ..)| [stage, "game"].contains(name));
+        for (section, opening, file) in sections {
+            let openings =
+                file.map(|text| self.find(text, &format!("{section}.openings"))).transpose()?;
+            let read = OpeningOptions { opening, openings }.read(origin);
+            let at_key = |error| match opening {
+                Some(_) => self.blame(&[&format!("{section}.opening")], error),
+                None => error,
+            };
+            if let Some(opening) = read.map_err(at_key)? {
+                return Ok(opening);
+            }
+        }
+        Ok(Opening::default())
+    }
+
+    /// The file that `key` names.
+    fn find(&self, text: &str, key: &str) -> Result<PathBuf> {
+        let missing = Error::input(format!("there is no file `{text}`"))
+            .remedy("give its path from the tournament file's own folder");
+        input::find(&self.base, text).ok_or_else(|| self.blame(&[key], missing))
     }
 
     /// The game that `flags` and `[game]` choose together.
@@ -195,11 +226,7 @@ impl TournamentFile {
         limits: LimitOptions,
     ) -> Result<Option<(CheckSettings, CheckOptions)>> {
         let Some(section) = &self.contents.check else { return Ok(None) };
-        let find = |text: &String| {
-            let missing = Error::input(format!("there is no file `{text}`"))
-                .remedy("give its path from the tournament file's own folder");
-            input::find(&self.base, text).ok_or_else(|| self.blame(&["check.positions"], missing))
-        };
+        let find = |text: &String| self.find(text, "check.positions");
         let positions = section.positions.as_ref().map(find).transpose()?;
         let text = positions.as_ref().map(|path| input::read_text(path, 4)).transpose()?;
         let hash = text.map(|text| digest(text.split_whitespace()));
@@ -260,9 +287,11 @@ impl TournamentFile {
         let at =
             |index: usize, key: &str, error| self.blame(&[&format!("bots.{index}.{key}")], error);
         let positions = self.contents.check.as_ref().and_then(|check| check.positions.as_ref());
+        let openings = self.opening_keys().into_iter().filter_map(|(.., file)| file);
+        let staff_files: Vec<_> = openings.chain(positions).cloned().collect();
         // Bots may not read the tournament file, because it holds the seed.
         let mut secrets: Vec<_> = self.source.iter().map(|source| source.path.clone()).collect();
-        secrets.extend(positions.and_then(|name| input::find(&self.base, name)));
+        secrets.extend(staff_files.iter().filter_map(|name| input::find(&self.base, name)));
         harness.check_apart_from(self.folder().iter().chain(&secrets))?;
         let mut builder = EntrantsBuilder::new(&self.base, harness);
         RulesProgram::of(rules).inspect(|program| builder.set_aside(&program.path));
@@ -281,7 +310,7 @@ impl TournamentFile {
         }
         let mut entrants = builder.inspect().map_err(|(index, error)| at(index, "run", error))?;
         // The staff's own files may lie among the submissions.
-        let mut own = Vec::from_iter(positions.cloned());
+        let mut own = staff_files;
         own.extend(self.grades().unwrap_or_default().paths().map(|path| input::name_of(path)));
         entrants
             .skipped

@@ -59,10 +59,13 @@ pub struct GameOptions {
     /// Start chess from this position; its castling and en passant fields are ignored
     #[arg(long)]
     fen: Option<Start>,
-    // Only in a file: `solve` has the other flags and not this one.
+    // Only in a file: `solve` has the other flags and not these two.
     /// Seeded random first moves in every game
     #[arg(skip)]
     pub(crate) opening: Option<usize>,
+    /// A file with an opening on each line
+    #[arg(skip)]
+    pub(crate) openings: Option<String>,
     /// The rules with their program, once [`GameOptions::load`] has built it.
     #[arg(skip)]
     #[serde(skip)]
@@ -121,7 +124,7 @@ impl GameOptions {
     /// board, and `--size` replaces both its rows and its columns.
     pub(crate) fn over(self, file: GameOptions) -> GameOptions {
         if self.game.is_some() {
-            return GameOptions { opening: file.opening, ..self };
+            return self;
         }
         GameOptions {
             options: [file.options, self.options].concat(),

@@ -1,33 +1,24 @@
-//! Moves that are given and not chosen: the opening, and `--moves`.
+//! A list of moves as a person types it.
 
 use common::{Error, Result};
 use rules::any::{Game, Origin, Unplayed};
 
-const LONGEST_OPENING: usize = 64;
-
-/// Returns `plies`, or an error if an opening of that many moves is too long for the game.
-pub fn check_opening(origin: &Origin, plies: usize) -> Result<usize> {
-    let longest = origin.opening(plies.min(LONGEST_OPENING), 0)?.moves().len();
-    if plies > longest {
-        return Err(Error::input(format!("an opening of {plies} moves is too long for {origin}"))
-            .remedy(format!("give at most {longest}")));
-    }
-    Ok(plies)
-}
-
 /// The game after `--moves`, which must leave it unfinished.
 pub fn read_moves(origin: Origin, text: &str) -> Result<Game> {
-    let mut game = Game::new(origin)?;
+    play_typed(Game::new(origin)?, text, "--moves")
+}
+
+/// The `game` after the moves in `text`, which errors call `what`. They must leave it unfinished.
+pub(crate) fn play_typed(mut game: Game, text: &str, what: &str) -> Result<Game> {
     let remedy = format!("give legal moves with spaces between them, each {}", game.typing_hint());
     for (number, word) in (1..).zip(split_moves(&game, text)) {
         let played = game.read_typed(&word).map_err(|why| {
-            Error::input(format!("move {number} of --moves cannot be played: {why}"))
-                .remedy(&remedy)
+            Error::input(format!("move {number} of {what} cannot be played: {why}")).remedy(&remedy)
         })?;
         game.play(&played).map_err(Unplayed::of_legal_move)?;
     }
     if game.is_over() {
-        let error = Error::input("the game is over after --moves");
+        let error = Error::input(format!("the game is over after {what}"));
         return Err(error.remedy("leave out the last move"));
     }
     Ok(game)

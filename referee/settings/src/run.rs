@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tournaments::{Duel, Fixture, Format, Playoff, Qualifier, Results, Sprt, match_fixtures};
 
-use crate::{LimitOptions, Scoring};
+use crate::{LimitOptions, Opening, Scoring};
 
 /// The most games that one run may hold.
 const GAME_LIMIT: u32 = 10_000_000;
@@ -41,7 +41,8 @@ pub enum Schedule {
     },
     Match {
         games: u32,
-        opening: usize,
+        #[serde(flatten)]
+        opening: Opening,
         reuse: bool,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         sprt: Option<Sprt>,
@@ -76,7 +77,8 @@ pub struct CheckSettings {
 pub struct StageSettings<T> {
     #[serde(flatten)]
     pub format: T,
-    pub opening: usize,
+    #[serde(flatten)]
+    pub opening: Opening,
     /// The stage's own per-move limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_ms: Option<u32>,
@@ -190,17 +192,25 @@ impl Settings {
 
     /// One game after its opening, and its limits.
     pub fn terms(&self, fixture: &Fixture<'_>) -> Result<(Game, Limits)> {
-        let plies = match (&self.schedule, fixture.pairing.stage) {
-            (Schedule::Play { opening } | Schedule::Match { opening, .. }, _) => *opening,
-            (Schedule::Tournament { qualifier, .. }, Stage::Qualifier) => qualifier.opening,
-            (Schedule::Tournament { playoff, .. }, _) => playoff.opening,
-        };
         let mut limits = self.limits_in(fixture.pairing.stage);
         if fixture.lightning {
             limits.time = limits.time.lightning();
         }
-        let start =
-            self.origin_of(fixture).opening(plies, fixture.pairing.opening_seed(self.seed))?;
-        Ok((start, limits))
+        Ok((self.start(fixture)?, limits))
+    }
+
+    fn start(&self, fixture: &Fixture<'_>) -> Result<Game> {
+        let (opening, earlier_pairs) = match (&self.schedule, fixture.pairing.stage) {
+            (Schedule::Play { opening }, _) => (&Opening::random(*opening), 0),
+            (Schedule::Match { opening, .. }, _) => (opening, 0),
+            (Schedule::Tournament { qualifier, .. }, Stage::Qualifier) => (&qualifier.opening, 0),
+            // The playoff goes on through a list that it shares, so as not to repeat the qualifier.
+            (Schedule::Tournament { qualifier, playoff, .. }, _) => {
+                let is_shared = playoff.opening == qualifier.opening;
+                (&playoff.opening, if is_shared { qualifier.format.pairs } else { 0 })
+            }
+        };
+        let index = (earlier_pairs + fixture.pairing.pair - 1) as usize;
+        opening.start(self.origin_of(fixture), index, fixture.pairing.opening_seed(self.seed))
     }
 }

@@ -58,6 +58,8 @@ pub(crate) struct QualifierSection {
     /// With `format = "gauntlet"`: the names of the bots that everyone meets.
     pub(crate) against: Option<Strings>,
     pub(crate) opening: Option<usize>,
+    /// A file with an opening on each line.
+    pub(crate) openings: Option<String>,
     pub(crate) time: Option<TimeLimit>,
 }
 
@@ -68,6 +70,8 @@ pub(crate) struct PlayoffSection {
     pub(crate) pairs: Option<Pairs>,
     pub(crate) third_place: Option<bool>,
     pub(crate) opening: Option<usize>,
+    /// A file with an opening on each line.
+    pub(crate) openings: Option<String>,
     pub(crate) time: Option<TimeLimit>,
 }
 

@@ -14,7 +14,8 @@ fn load(folder: &Path, text: &[u8]) -> Result<(Settings, Vec<Entry>)> {
     fs::write(folder.join("t.toml"), text).unwrap();
     let file = TournamentFile::read(&folder.join("t.toml"))?;
     let (game, limits) = (GameOptions::default(), LimitOptions::default());
-    let (mut settings, _) = file.resolve(file.seed(), None, None, game, limits, &Silent)?;
+    let (mut settings, _) =
+        file.resolve(file.seed(), &Default::default(), None, game, limits, &Silent)?;
     let mut entrants = file.entrants(file.harness()?, &settings.rules)?;
     file.resolve_gauntlet(&mut settings, &mut entrants)?;
     Ok((settings, entrants.entered.into_iter().map(|entrant| entrant.entry).collect()))

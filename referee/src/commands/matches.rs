@@ -5,7 +5,7 @@ use std::path::Path;
 use common::Result;
 use entrants::Entrants;
 use runner::Session;
-use settings::{Schedule, Settings, check_opening};
+use settings::{Opening, Schedule, Settings};
 use store::{Destination, Manifest, Plan, Update};
 use tournaments::Sprt;
 
@@ -53,9 +53,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let RunOptions { seed, out, opening, harness, game, limits } = args.options;
     let (tracer, limits) = (args.trace.tracer(&limits), limits.anchored(Path::new(""))?);
     let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin()?;
-    let opening = match opening {
-        Some(plies) => check_opening(&origin, plies)?,
-        None => origin.usual_opening()?,
+    let opening = match opening.read(&origin)? {
+        Some(opening) => opening,
+        None => Opening::random(origin.usual_opening()?),
     };
     let usual_games = if args.sprt.is_some() { 100_000 } else { 20 };
     let games = args.games.unwrap_or(usual_games).next_multiple_of(2);

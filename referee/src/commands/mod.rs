@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use common::{Error, Result};
 use entrants::Harness;
 use rules::any::Rules;
-use settings::{GameName, GameOptions, LimitOptions};
+use settings::{GameName, GameOptions, LimitOptions, OpeningOptions};
 
 use crate::console::Format;
 use crate::view::Terminal;
@@ -122,10 +122,8 @@ struct RunOptions {
     /// The run folder [default: a folder under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Seeded random first moves, the same in both games of a pair
-    /// [default: 2 in a match on 36 cells or more or under a rules program, else 0]
-    #[arg(long, value_name = "N")]
-    opening: Option<usize>,
+    #[command(flatten)]
+    opening: OpeningOptions,
     #[command(flatten)]
     harness: HarnessOption,
     #[command(flatten)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use common::{Result, text};
 use entrants::Entrants;
 use runner::Session;
-use settings::{Schedule, Settings, check_opening};
+use settings::{Schedule, Settings};
 use store::{Destination, Manifest, Plan, Update};
 
 use super::{RunOptions, TraceOption};
@@ -19,7 +19,7 @@ pub(crate) struct Args {
     /// Player 2
     b: String,
     /// Start from this position: columns as in "3 3 4", pairs as in "4,4 3,5", or "e2e4 e7e5"
-    #[arg(long, conflicts_with = "opening")]
+    #[arg(long, conflicts_with_all = ["opening", "openings"])]
     moves: Option<String>,
     /// How to print the game
     #[arg(long, ignore_case = true, default_value = "table", value_parser = ["table", "json"])]
@@ -34,14 +34,14 @@ pub(super) fn run(args: Args) -> Result<()> {
     let RunOptions { seed, out, opening, harness, game, limits } = args.options;
     let (tracer, limits) = (args.trace.tracer(&limits), limits.anchored(Path::new(""))?);
     let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin()?;
-    let schedule = Schedule::Play { opening: check_opening(&origin, opening.unwrap_or(0))? };
-    let settings = Settings::new(seed, origin, limits, schedule);
+    let opening = opening.read(&origin)?.unwrap_or_default();
+    let settings = Settings::new(seed, origin, limits, Schedule::Play { opening: 0 });
     let entrants = Entrants::named(&[&args.a, &args.b], harness.find_or_none()?, &Terminal)?;
     let has_human = entrants.has_human();
     let mut manifest = Manifest::new(None, settings, &entrants);
     let start = match &args.moves {
         Some(moves) => manifest.start_after(moves)?,
-        None => manifest.settings.terms(&manifest.only_fixture())?.0,
+        None => manifest.start_with(&opening)?,
     };
     let (names, fixture) = (manifest.sides(), manifest.only_fixture());
 

@@ -62,7 +62,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let harness = harness.find()?.map_or_else(|| file.harness(), Ok)?;
     let (mut settings, check) = file.resolve(
         seed,
-        opening,
+        &opening,
         args.scoring,
         game,
         limits.anchored(Path::new(""))?,

@@ -11,7 +11,7 @@ use rules::any::Game;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use settings::{Schedule, Settings, read_moves};
+use settings::{Opening, Schedule, Settings, read_moves};
 use tournaments::Fixture;
 
 use crate::log::check_format;
@@ -128,8 +128,20 @@ impl Manifest {
     /// Makes `moves`, as a person types them, the opening of a run of `play`, and returns its game.
     pub fn start_after(&mut self, moves: &str) -> Result<Game> {
         let start = read_moves(self.settings.origin_of(&self.only_fixture()), moves)?;
+        Ok(self.note_start(start))
+    }
+
+    /// Makes the first pair's `opening` that of a run of `play`, and returns its game.
+    pub fn start_with(&mut self, opening: &Opening) -> Result<Game> {
+        let fixture = self.only_fixture();
+        let seed = fixture.pairing.opening_seed(self.settings.seed);
+        let start = opening.start(self.settings.origin_of(&fixture), 0, seed)?;
+        Ok(self.note_start(start))
+    }
+
+    fn note_start(&mut self, start: Game) -> Game {
         self.settings.schedule = Schedule::Play { opening: start.moves().len() };
-        Ok(start)
+        start
     }
 
     pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
@@ -200,6 +212,7 @@ impl Manifest {
                 [&before, &now].map(|flat| flat.get(key).map_or("not set", String::as_str));
             match key.as_str() {
                 "rules_version" => "the files of the rules program have changed".into(),
+                _ if key.ends_with("openings") => format!("the list of {key} has changed"),
                 _ => format!("{key} was {before}, and is now {now}"),
             }
         };

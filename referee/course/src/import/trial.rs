@@ -9,7 +9,7 @@ use common::{Error, Reporter, Result, signals};
 use entrants::{Workers, host_faults, sandbox};
 use rules::any::Game;
 use rules::{BySeat, Stage};
-use settings::{GameOptions, LimitOptions, Settings, TournamentFile};
+use settings::{GameOptions, LimitOptions, OpeningOptions, Settings, TournamentFile};
 use store::RunFolder;
 
 use super::Imported;
@@ -29,7 +29,7 @@ pub fn try_all(
     let file = TournamentFile::read(file)?;
     let (settings, _) = &file.resolve(
         None,
-        None,
+        &OpeningOptions::default(),
         None,
         GameOptions::default(),
         LimitOptions::default(),

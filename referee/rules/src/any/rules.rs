@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
 use super::program::Program;
+use crate::connect;
 use crate::text::excerpt;
 
 /// The per-move limit in a rules program's game, when none is given.
@@ -92,6 +93,11 @@ impl Rules {
         if let Kind::BuiltIn(rules) = self.0 { Some(rules) } else { None }
     }
 
+    /// The board, if the game is Connect-N.
+    pub(super) fn connect(&self) -> Option<connect::Rules> {
+        self.built_in()?.connect()
+    }
+
     /// Whether both are one game, perhaps on different boards or with different options.
     pub fn is_same_kind(&self, other: &Rules) -> bool {
         match (&self.0, &other.0) {
@@ -119,12 +125,12 @@ impl Rules {
 
     /// Whether a position can be given as a drawing with X and O.
     pub fn can_be_drawn(&self) -> bool {
-        self.built_in().and_then(crate::Rules::connect).is_some()
+        self.connect().is_some()
     }
 
     /// Whether a move is a column, down which a stone falls.
     pub fn has_gravity(&self) -> bool {
-        self.built_in().and_then(crate::Rules::connect).is_some_and(|rules| rules.gravity())
+        self.connect().is_some_and(|rules| rules.gravity())
     }
 
     /// What to change when most games are drawn.

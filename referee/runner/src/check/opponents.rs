@@ -10,7 +10,7 @@ use entrants::{Entrants, Harness, Workers};
 use rules::Seat;
 use rules::any::Record;
 use serde::Serialize;
-use settings::{CheckOptions, MatchOptions, Schedule, Settings};
+use settings::{CheckOptions, MatchOptions, Opening, Schedule, Settings};
 use tournaments::{Score, Tally};
 
 use crate::GameRunner;
@@ -120,8 +120,12 @@ impl Opponents {
         let other = if opponent.0 == bot.0 { format!("{}-2", bot.0) } else { opponent.0.into() };
         let players = [(bot.0.into(), bot.1.clone()), (other.clone(), opponent.1.clone())].into();
         let CheckOptions { seed, game, limits, .. } = self.check.clone();
-        let schedule =
-            Schedule::Match { games: self.games, opening: OPENING, reuse: false, sprt: None };
+        let schedule = Schedule::Match {
+            games: self.games,
+            opening: Opening::random(OPENING),
+            reuse: false,
+            sprt: None,
+        };
         let settings = Settings::new(Some(seed), game.origin()?, limits, schedule);
         let runner = GameRunner { settings, players, tracer: tracer.cloned() };
         let fixtures: Vec<_> = runner.settings.fixtures([bot.0, &other]).collect();
