@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use rules::any::ListedTurn;
+use rules::any::{ListedTurn, MultiplayerTurn};
 use rules::protocol::{NO_LIMIT, Turn};
 use rules::{Game, Move, Position, Rules};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::options::{OptionError, Options};
-use crate::{negamax, reference, simple, threats};
+use crate::{multiplayer, negamax, reference, simple, threats};
 
 /// The share of the limit spent searching. The rest covers the pipes and a busy host.
 const SHARE: f64 = 0.6;
@@ -149,6 +149,28 @@ impl Builtin {
         .clone();
         reply.insert("ply".into(), turn.ply.into());
         reply
+    }
+
+    /// What to use instead, if it cannot play Connect-N for three or four.
+    pub(crate) fn objection_to_multiplayer(&self) -> Option<&'static str> {
+        let remedy =
+            "use `threats`, `tactical`, `greedy` or `random`, since a search needs a game of two";
+        matches!(self.kind, Kind::Negamax(_) | Kind::Reference(_)).then_some(remedy)
+    }
+
+    /// The reply to a turn of Connect-N for three or four.
+    pub(crate) fn answer_multiplayer(&self, turn: &MultiplayerTurn) -> Answer {
+        let (views, rng) = (turn.position.views(), &mut turn_rng(turn.seed, turn.ply));
+        let cell = match self.kind {
+            Kind::First => views[0].legal()[0],
+            Kind::Random => simple::random(&views[0].legal(), rng),
+            Kind::Greedy => multiplayer::greedy(&views, rng),
+            Kind::Tactical => multiplayer::tactical(&views, rng),
+            Kind::Threats | Kind::Negamax(_) | Kind::Reference(_) => {
+                multiplayer::threats(&views, rng)
+            }
+        };
+        Answer { played: Move::Stone(cell), ply: turn.ply, info: None }
     }
 
     /// The move of the strongest built-in in an unfinished game, found within `time_ms`.

@@ -6,6 +6,7 @@ mod builtin;
 pub mod check;
 pub mod harnesses;
 mod material;
+mod multiplayer;
 mod negamax;
 mod options;
 mod reference;

@@ -3,12 +3,12 @@
 use std::io::{self, BufRead, Write};
 use std::time::Instant;
 
-use rules::any::ListedTurn;
+use rules::any::{ListedTurn, MultiplayerTurn, Rules};
 use rules::protocol::{Request, Turn};
 use serde::Deserialize;
 
-use crate::Builtin;
 use crate::reference::Memory;
+use crate::{Builtin, any};
 
 /// The time in reserve is spread over this many moves.
 const RESERVE_MOVES: u32 = 20;
@@ -43,14 +43,16 @@ pub fn serve(bot: &Builtin, input: impl BufRead, mut output: impl Write) -> Resu
             continue;
         }
         let bad = |cause| ServeError::BadMessage { line, cause };
-        let reply = match ListedTurn::parse(&text) {
-            Some(turn) => match bot.objection_to_programs() {
-                Some(remedy) => {
-                    return Err(bad(format!("`{bot}` cannot play {}; {remedy}", turn.rules)));
-                }
-                None => serde_json::to_vec(&bot.pick(&turn)),
-            },
-            None => match Request::parse(&text).map_err(bad)? {
+        let check = |rules: &Rules| match any::objection(bot, rules) {
+            Some(remedy) => Err(bad(format!("`{bot}` cannot play {rules}; {remedy}"))),
+            None => Ok(()),
+        };
+        let reply = match (ListedTurn::parse(&text), MultiplayerTurn::parse(&text)) {
+            (Some(turn), _) => check(&turn.rules).map(|()| serde_json::to_vec(&bot.pick(&turn)))?,
+            (_, Some(turn)) => {
+                check(&turn.rules).map(|()| serde_json::to_vec(&bot.answer_multiplayer(&turn)))?
+            }
+            _ => match Request::parse(&text).map_err(bad)? {
                 Request::Start => Ok(br#"{"ready":true}"#.to_vec()),
                 Request::Turn(turn) => match bot.objection(turn.rules) {
                     Some(remedy) => return Err(ServeError::WrongGame(turn.rules, remedy)),

@@ -17,7 +17,11 @@ use crate::{Analysis, Builtin};
 
 /// What to use instead, if `bot` cannot play a game.
 pub fn objection(bot: &Builtin, rules: &Rules) -> Option<&'static str> {
-    rules.built_in().map_or_else(|| bot.objection_to_programs(), |rules| bot.objection(rules))
+    match rules.built_in() {
+        Some(rules) => bot.objection(rules),
+        None if rules.players() > 2 => bot.objection_to_multiplayer(),
+        None => bot.objection_to_programs(),
+    }
 }
 
 /// Whether the game has a strong built-in bot, and so has hints and analysis.

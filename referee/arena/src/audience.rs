@@ -7,7 +7,7 @@ use rules::any::{Allowance, Game, Move, Ply};
 pub enum Choice {
     /// Plays a legal move.
     Play(Move),
-    /// Goes back to the position after this many moves.
+    /// Goes back to the position after this many moves, or to the last forfeit if that is later.
     Rewind(usize),
     /// Abandons the game.
     Quit,
@@ -18,6 +18,9 @@ pub trait Audience {
     /// Called between moves, when no clock is running. Under a clock or a bank, `allowance` is the
     /// time that the mover had.
     fn moved(&mut self, game: &Game, ply: &Ply, allowance: Option<Allowance>);
+
+    /// Called when [`Game::forfeits`] has grown, and the other players play on.
+    fn forfeited(&mut self, _game: &Game) {}
 
     /// Called when the host has stretched a move, and the game starts again.
     fn restarted(&mut self);

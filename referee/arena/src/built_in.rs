@@ -168,11 +168,12 @@ impl Worker {
             Halt::Host(io::Error::other(format!("opening move {number}: {why}")))
         })?;
         let (start, limits) = (&(&start).into(), limits.into());
-        let setup = any::Setup { start, earlier: &[], seats, limits, plies, reuse, tracer };
+        let setup =
+            any::Setup { start, earlier: &[], seats: seats.into(), limits, plies, reuse, tracer };
         let played = self.play_any(&setup, &mut Adapter(audience))?;
         Ok(played.map(|any::Played { moves, verdict, reply, misspoke, logs, .. }| {
             let moves = moves.iter().filter_map(rules::any::Ply::built_in).collect();
-            Tried { moves, verdict, reply, misspoke, logs }
+            Tried { moves, verdict, reply, misspoke, logs: logs.first_two().map(Vec::clone) }
         }))
     }
 }

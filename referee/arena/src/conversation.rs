@@ -1,7 +1,6 @@
 //! What is said to a bot during one game, in its own dialect.
 
-use rules::Seat;
-use rules::any::{Allowance, Game, Reply, TimeControl, gomocup};
+use rules::any::{Allowance, Game, Reply, Seat, TimeControl, gomocup};
 use rules::gomocup::Manager;
 use rules::protocol::Briefing;
 

@@ -4,8 +4,9 @@ use std::io;
 use std::pin::Pin;
 use std::time::Duration;
 
-use rules::any::{self, Failure, Game, Ply, Timers};
-use rules::{BySeat, Ending, Reason, Seat, Verdict};
+use futures_util::future::join_all;
+use rules::Verdict;
+use rules::any::{self, BySeat, Failure, Forfeit, Game, Ply, Seat, Timers};
 use tokio::task::yield_now;
 use tokio::time::Sleep;
 
@@ -62,26 +63,29 @@ pub(crate) async fn play(
     setup: &Setup<'_>,
     audience: &mut impl Audience,
 ) -> Result<Played, Void> {
+    let players = setup.start.rules().players();
     let mut contest = Contest {
         equipment,
         setup,
         game: setup.start.clone(),
         moves: setup.start.untimed_plies(),
         timers: timers(setup, &[]),
-        conversations: BySeat::from_fn(|seat| Conversation::new(setup, seat)),
-        bots: BySeat::default(),
-        faults: BySeat::default(),
+        conversations: BySeat::from_fn(players, |seat| Conversation::new(setup, seat)),
+        bots: BySeat::blank(players),
+        faults: Vec::new(),
         message: Vec::new(),
         reply: None,
         misspoke: false,
-        logs: BySeat::default(),
+        logs: BySeat::blank(players),
         taps: setup.seats.map(|contestant| Tap::new(setup.tracer, contestant.name)),
     };
     let ending = contest.run(audience).await;
     let remains = contest.release(ending.as_ref().ok().copied().flatten()).await;
-    let verdict = ending?.and_then(|_| contest.verdict(&remains));
+    ending?;
+    contest.judge_faults(&remains);
     let Contest { game, moves, reply, misspoke, .. } = contest;
-    Ok(Played { game, moves, verdict, reply, misspoke, logs: remains.map(|remains| remains.log) })
+    let logs = remains.0.into_iter().map(|remains| remains.log).collect();
+    Ok(Played { verdict: game.verdict(), game, moves, reply, misspoke, logs })
 }
 
 struct Contest<'a> {
@@ -92,12 +96,13 @@ struct Contest<'a> {
     timers: Timers,
     conversations: BySeat<Conversation>,
     bots: BySeat<Option<Bot>>,
-    faults: BySeat<Option<(Fault, Owed)>>,
+    /// The faults that are not yet forfeits of `game`, since their evidence is still to be collected.
+    faults: Vec<(Seat, Fault, Owed)>,
     message: Vec<u8>,
     /// Kept only where the game is cut short at `plies`.
     reply: Option<String>,
     misspoke: bool,
-    /// What a seat's single-move processes have printed so far.
+    /// What a seat's ended processes have printed so far.
     logs: BySeat<Capture>,
     taps: BySeat<Tap>,
 }
@@ -107,20 +112,29 @@ fn timers(setup: &Setup<'_>, moves: &[Ply]) -> Timers {
     Timers::new(setup.limits.time, setup.start.rules()).after(setup.earlier).after(moves)
 }
 
-/// The occupant of `seat`, and the other.
-fn split<T>(BySeat([first, second]): &mut BySeat<T>, seat: Seat) -> (&mut T, &mut T) {
-    if seat == Seat::First { (first, second) } else { (second, first) }
+/// The bot in `seat`, and the one other bot that may be running. Among three or four players, the
+/// rest are paused first.
+async fn split(bots: &mut BySeat<Option<Bot>>, seat: Seat) -> Option<(&mut Bot, Option<&mut Bot>)> {
+    let (before, [own, after @ ..]) = bots.0.split_at_mut(seat.index()) else { return None };
+    let (own, mut others) = (own.as_mut()?, after.iter_mut().chain(before).flatten());
+    let last_mover = others.next_back();
+    for other in others {
+        other.stand_aside().await;
+    }
+    Some((own, last_mover))
 }
 
 impl Contest<'_> {
     async fn run(&mut self, audience: &mut impl Audience) -> Result<Option<any::Ending>, Void> {
-        for seat in Seat::BOTH {
+        let is_out = |seat| self.setup.start.forfeits().iter().any(|forfeit| forfeit.seat == seat);
+        let seats: Vec<_> = self.bots.seats().filter(|&seat| !is_out(seat)).collect();
+        for &seat in &seats {
             let kept = &mut self.equipment.kept;
             let index = kept.iter().position(|(name, _)| name == self.setup.seats[seat].name);
             self.bots[seat] = index.map(|index| kept.swap_remove(index).1);
         }
-        // One at a time, so that neither bot's start slows the other's.
-        for seat in Seat::BOTH {
+        // One at a time, so that no bot's start slows another's.
+        for seat in seats {
             let started = match self.setup.seats[seat].player {
                 Player::Human => Ok(()),
                 Player::Unbuilt(why) => Err(Unanswered::Fault(Fault::Unbuilt(why.clone()))),
@@ -130,10 +144,12 @@ impl Contest<'_> {
             started.or_else(|why| self.blame(seat, why, Owed::Ready))?;
         }
         loop {
-            let on_the_board = || self.game.verdict().map(|verdict| verdict.any_ending());
-            let ending = self.forfeit().map(any::Ending::from).or_else(on_the_board);
+            let ending = self.ending();
             if ending.is_some() || self.setup.plies == Some(self.moves.len()) {
                 return Ok(ending);
+            } else if !self.faults.is_empty() {
+                self.put_out().await;
+                audience.forfeited(&self.game);
             }
             let seat = self.game.mover();
             let answer = match self.setup.seats[seat].player {
@@ -149,11 +165,15 @@ impl Contest<'_> {
                     continue;
                 }
                 None => {
-                    self.bots[seat.other()].as_mut().map(Bot::pause);
+                    self.bots.0.iter_mut().flatten().for_each(Bot::pause);
                     match audience.choose(&self.game).await {
-                        Choice::Play(played) => Ply::untimed(seat, played),
+                        Choice::Play(played) => Ply::untimed(&self.game, played),
                         Choice::Rewind(plies) => {
-                            self.moves.truncate(plies.max(self.setup.start.moves().len()));
+                            let last_forfeit =
+                                self.game.forfeits().last().map_or(0, |last| last.ply);
+                            self.moves.truncate(
+                                plies.max(self.setup.start.moves().len()).max(last_forfeit),
+                            );
                             self.game = self.game.rewound(self.moves.len()).map_err(Void::Rules)?;
                             self.timers = timers(self.setup, &self.moves);
                             continue;
@@ -182,7 +202,7 @@ impl Contest<'_> {
         if let Some(how) = fault.host_failure(self.equipment.keepers.sandbox().tier()) {
             return Err(Void::Spoiled(format!("{} {how}", self.setup.seats[seat].name)));
         }
-        self.faults[seat] = Some((fault, owed));
+        self.faults.push((seat, fault, owed));
         Ok(())
     }
 
@@ -217,7 +237,7 @@ impl Contest<'_> {
         seat: Seat,
         launch: &Launch,
     ) -> io::Result<Option<Result<Ply, Unanswered>>> {
-        if let Some(opponent) = &mut self.bots[seat.other()] {
+        for opponent in self.bots.0.iter_mut().flatten() {
             opponent.stand_aside().await;
         }
         if let Err(why) = self.launch(seat, launch).await? {
@@ -232,7 +252,7 @@ impl Contest<'_> {
 
     /// Waits for the bot in `seat` to be ready; `None` if there is none.
     async fn greet(&mut self, seat: Seat) -> Option<Result<(), Unanswered>> {
-        let (Some(bot), opponent) = split(&mut self.bots, seat) else { return None };
+        let (bot, opponent) = split(&mut self.bots, seat).await?;
         bot.tap = self.taps[seat].clone();
         let message =
             [std::mem::take(&mut bot.farewell), self.conversations[seat].start()].concat();
@@ -242,7 +262,7 @@ impl Contest<'_> {
             margin: Duration::ZERO,
             is_last: false,
             strict: self.setup.limits.strict,
-            opponent: opponent.as_mut(),
+            opponent,
             alarm: self.equipment.alarm.as_mut(),
         };
         let judge = |line: &str| self.setup.seats[seat].player.dialect().hear_ready(line);
@@ -251,7 +271,7 @@ impl Contest<'_> {
 
     /// The move of the bot in `seat`; `None` if a person sits there.
     async fn ask_bot(&mut self, seat: Seat) -> Option<Result<Ply, Unanswered>> {
-        let (Some(bot), opponent) = split(&mut self.bots, seat) else { return None };
+        let (bot, opponent) = split(&mut self.bots, seat).await?;
         let dialect = self.setup.seats[seat].player.dialect();
         let allowance = self.timers.allowance(seat, self.moves.len());
         self.conversations[seat].set_times(self.setup.limits.time, allowance, &self.game);
@@ -269,25 +289,44 @@ impl Contest<'_> {
             margin: Duration::from_millis(self.setup.limits.margin_ms.into()),
             is_last: dialect == Dialect::Once,
             strict: self.setup.limits.strict,
-            opponent: opponent.as_mut(),
+            opponent,
             alarm: self.equipment.alarm.as_mut(),
         };
         let answer = bot.exchange(question, judge).await;
+        drop(hear);
         // Some engines drop commands until just after they have printed their move.
         if answer.is_ok() && dialect == Dialect::Gomocup {
             bot.come_to_rest().await;
         }
-        Some(answer.map(|(reply, charged)| Ply::timed(seat, reply, charged)))
+        Some(answer.map(|(reply, charged)| Ply::timed(&self.game, reply, charged)))
     }
 
-    fn forfeit(&self) -> Option<Ending> {
-        let reasons = self.faults.each_ref().map(|f| f.as_ref().map(|(f, owed)| f.reason(*owed)));
-        match reasons.0 {
-            [None, None] => None,
-            [Some(reason), None] => Some(Ending { winner: Some(Seat::Second), reason }),
-            [None, Some(reason)] => Some(Ending { winner: Some(Seat::First), reason }),
-            [Some(_), Some(_)] => Some(Ending { winner: None, reason: Reason::NoStart }),
+    /// How the game has ended, if it has, counting the faults that are not yet judged.
+    fn ending(&self) -> Option<any::Ending> {
+        let forfeit = |(seat, fault, owed): &(Seat, Fault, Owed)| Forfeit {
+            seat: *seat,
+            ply: self.moves.len(),
+            reason: fault.reason(*owed),
+            detail: String::new(),
+        };
+        let forfeits: Vec<_> =
+            self.game.forfeits().iter().cloned().chain(self.faults.iter().map(forfeit)).collect();
+        let verdict = Forfeit::verdict(&forfeits, self.game.rules().players());
+        verdict.or_else(|| self.game.verdict()).map(|verdict| verdict.any_ending())
+    }
+
+    /// Ends the bots that are at fault in a game that goes on without them. It has no result yet,
+    /// so they are sent no `end`.
+    async fn put_out(&mut self) {
+        self.bots.0.iter_mut().flatten().for_each(Bot::pause);
+        let mut remains: BySeat<Remains> = BySeat::blank(self.game.rules().players());
+        for &(seat, ..) in &self.faults {
+            if let Some(bot) = self.bots[seat].take() {
+                remains[seat] = bot.dismiss(&self.equipment.keepers, b"", GRACE).await;
+                self.logs[seat].push(&remains[seat].log);
+            }
         }
+        self.judge_faults(&remains);
     }
 
     /// Ends the bots, or keeps them for another game.
@@ -295,15 +334,17 @@ impl Contest<'_> {
         let dialects = self.setup.seats.map(|contestant| contestant.player.dialect());
         let farewell =
             |seat| ending.map(|ending| dialects[seat].farewell(ending)).unwrap_or_default();
-        let mut remains: BySeat<Remains> = BySeat::default();
+        let mut remains: BySeat<Remains> = BySeat::blank(self.game.rules().players());
         if self.setup.reuse {
             // A fast game may never have waited: once to hear of standard error, once to drain it.
             yield_now().await;
             yield_now().await;
         }
-        for seat in Seat::BOTH {
+        for seat in self.bots.seats() {
             // One that forfeited may still send a late reply, to be taken for its next move.
-            let may_stay = self.setup.reuse && ending.is_some() && self.faults[seat].is_none();
+            let may_stay = self.setup.reuse
+                && ending.is_some()
+                && self.faults.iter().all(|(at_fault, ..)| *at_fault != seat);
             if let Some(mut bot) =
                 self.bots[seat].take_if(|_| may_stay && dialects[seat] == Dialect::Native)
             {
@@ -314,31 +355,28 @@ impl Contest<'_> {
         // A bot that was only asked for a move has nothing to finish.
         let grace =
             if self.setup.plies.is_some() && ending.is_none() { Duration::ZERO } else { GRACE };
-        let dismiss = async |seat, bot: Option<Bot>, remains: &mut Remains| match bot {
+        let bots = std::mem::take(&mut self.bots);
+        let dismiss = async |((seat, bot), remains): ((Seat, Option<Bot>), &mut Remains)| match bot
+        {
             Some(bot) => {
                 let farewell = farewell(seat);
                 *remains = bot.dismiss(&self.equipment.keepers, farewell.as_bytes(), grace).await;
             }
             None => remains.log.extend(self.logs[seat].take()),
         };
-        let BySeat([first, second]) = std::mem::take(&mut self.bots);
-        let (of_first, of_second) = split(&mut remains, Seat::First);
-        tokio::join!(
-            dismiss(Seat::First, first, of_first),
-            dismiss(Seat::Second, second, of_second)
-        );
+        join_all(bots.seats().zip(bots.0).zip(&mut remains.0).map(|each| dismiss(each))).await;
         remains
     }
 
-    fn verdict(&mut self, remains: &BySeat<Remains>) -> Option<Verdict> {
-        let mut details = Vec::new();
-        for seat in Seat::BOTH {
-            let Some((fault, owed)) = &mut self.faults[seat] else { continue };
+    /// Makes each fault a forfeit, with the evidence that its bot has left.
+    fn judge_faults(&mut self, remains: &BySeat<Remains>) {
+        let mut forfeits = Vec::new();
+        for (seat, mut fault, owed) in std::mem::take(&mut self.faults) {
             let log = String::from_utf8_lossy(&remains[seat].log);
             fault.reconsider(&log, self.setup.limits);
             let case = Case {
                 contestant: self.setup.seats[seat],
-                owed: *owed,
+                owed,
                 game: &self.game,
                 opening: self.setup.start.moves().len(),
                 limits: self.setup.limits,
@@ -347,11 +385,10 @@ impl Contest<'_> {
                 remains: &remains[seat],
                 log: &log,
             };
-            self.misspoke |= case.has_misspoken(fault);
-            details.push(case.detail(fault));
+            self.misspoke |= case.has_misspoken(&fault);
+            let (reason, detail) = (fault.reason(owed), case.detail(&fault));
+            forfeits.push(Forfeit { seat, ply: self.moves.len(), reason, detail });
         }
-        self.forfeit()
-            .map(|ending| Verdict::new(ending, details.join("\n")))
-            .or_else(|| self.game.verdict())
+        forfeits.into_iter().for_each(|forfeit| self.game.forfeit(forfeit));
     }
 }

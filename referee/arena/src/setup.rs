@@ -2,8 +2,7 @@
 
 use std::ffi::OsString;
 
-use rules::BySeat;
-use rules::any::{Game, Ply, TimeControl};
+use rules::any::{BySeat, Game, Ply, TimeControl};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +83,6 @@ pub struct Limits {
 }
 
 /// One game to play.
-#[derive(Clone, Copy)]
 pub struct Setup<'a> {
     /// The game after its opening, whose moves are given and not chosen.
     pub start: &'a Game,

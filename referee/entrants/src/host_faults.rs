@@ -11,7 +11,8 @@ use std::time::{Duration, SystemTime};
 use arena::any::{Audience, Played, Setup};
 use arena::{Halt, Launch, Player, Tier, Worker};
 use common::{Error, Result, files, input};
-use rules::{Reason, Seat, Verdict};
+use rules::Reason;
+use rules::any::{Forfeit, Seat};
 
 use crate::cache::seal;
 use crate::toolchain::Tool;
@@ -44,18 +45,20 @@ pub fn play(
             audience.restarted();
         }
         let outcome = worker.play_any(setup, audience);
-        let verdict = outcome.iter().flatten().find_map(|played| played.verdict.clone());
-        let execution = |seat| {
+
+        let execution = |seat: Seat| {
             let Player::Bot(launch) = setup.seats[seat].player else { return None };
-            let failure = match (&outcome, &verdict) {
-                (Err(Halt::Host(_)), _) => Some(Failure::default()),
-                (_, Some(verdict)) => Failure::of(verdict, seat),
+            let failure = match &outcome {
+                Err(Halt::Host(_)) => Some(Failure::default()),
+                Ok(Some(played)) => {
+                    played.game.forfeits().iter().find(|it| it.seat == seat).map(Failure::of)
+                }
                 _ => None,
             };
             // A process that is kept between games has read its files already.
             (failure.is_some() || !setup.reuse).then_some(Execution { launch, failure })
         };
-        let executions = Seat::BOTH.into_iter().filter_map(execution).collect();
+        let executions = setup.seats.seats().filter_map(execution).collect();
         (outcome.map_err(Error::from), executions)
     })
 }
@@ -106,12 +109,11 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
-    fn of(verdict: &Verdict, seat: Seat) -> Option<Failure> {
-        let ending = verdict.ending();
-        (ending.reason.is_forfeit() && ending.winner != Some(seat)).then(|| Failure {
-            detail: verdict.detail.clone(),
-            may_be_toolchain: matches!(ending.reason, Reason::Crash | Reason::NoStart),
-        })
+    fn of(Forfeit { reason, detail, .. }: &Forfeit) -> Failure {
+        Failure {
+            detail: detail.clone(),
+            may_be_toolchain: matches!(reason, Reason::Crash | Reason::NoStart),
+        }
     }
 }
 

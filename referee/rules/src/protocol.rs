@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use crate::reply::{LINE_LIMIT, Line, Refusal, Reply, is_ready};
-use crate::{Ending, Game, Position, Rules, Seat, chess, connect};
+use crate::{Ending, Game, Position, Rules, Seat, any, chess, connect};
 
 const VERSION: u32 = 1;
 /// The `time_ms` that means no limit.
@@ -24,10 +24,10 @@ pub struct Briefing {
 impl Briefing {
     /// The briefing of the bot in seat `you`.
     pub fn new(rules: Rules, you: Seat, time_ms: u32, seed: u32) -> Briefing {
-        Briefing::of(&rules, you, time_ms, seed)
+        Briefing::of(&rules, you.into(), time_ms, seed)
     }
 
-    pub(crate) fn of(rules: &impl Serialize, you: Seat, time_ms: u32, seed: u32) -> Briefing {
+    pub(crate) fn of(rules: &impl Serialize, you: any::Seat, time_ms: u32, seed: u32) -> Briefing {
         let who = format!(r#""rules":{},"you":{you}"#, json(rules));
         let terms = format!(r#""time_ms":{time_ms},"seed":{seed}"#);
         Briefing {

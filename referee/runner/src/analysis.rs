@@ -5,8 +5,7 @@ use std::time::Duration;
 use bots::solver::Outcome;
 use bots::{Analysis, Mark, Slip};
 use common::{Error, Result};
-use rules::Seat;
-use rules::any::{Game, Record, Rules};
+use rules::any::{Game, Record, Rules, Seat};
 use serde_json::json;
 
 /// `record` must be one that replays.
@@ -63,7 +62,8 @@ pub fn finding(
         return analysis.marks.is_empty().then(|| "No mistake was found.".into());
     };
     let mover = record.replay().ok()?.rewound(from).ok()?.mover();
-    let winner = called(if outcome == Outcome::Win { mover } else { mover.other() });
+    let winner =
+        called(record.players.seats().find(|&seat| (seat == mover) == (outcome == Outcome::Win))?);
     let when = if from == 0 { "from the start" } else { &format!("already after move {from}") };
     Some(format!("{winner} had a won game {when} (proven)."))
 }

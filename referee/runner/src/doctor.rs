@@ -7,7 +7,6 @@ use arena::any::Setup;
 use arena::{Clock, Contestant, Player, Protection, Sandbox, Stop, Tier, Unwatched, Worker};
 use common::Result;
 use entrants::{Toolchain, sandbox};
-use rules::BySeat;
 use rules::any::Game;
 use serde::Serialize;
 use settings::{GameOptions, LimitOptions};
@@ -69,7 +68,8 @@ impl Spread {
 fn instant_moves(sandbox: Sandbox, stop: &Stop) -> Result<Vec<f64>> {
     let rules = GameOptions::default().rules()?;
     let player = Player::Bot(entrants::instant_bot()?);
-    let seats = BySeat(["a", "b"]).map(|name| Contestant { name, player: &player, seed: 0 });
+    let seats =
+        ["a", "b"].into_iter().map(|name| Contestant { name, player: &player, seed: 0 }).collect();
     let (limits, start) = (LimitOptions::default().limits(&rules), &Game::new(rules)?);
     let setup =
         Setup { start, earlier: &[], seats, limits, plies: None, reuse: false, tracer: None };

@@ -6,8 +6,7 @@ use arena::any::{Audience, Limits, Played, Setup};
 use arena::{Contestant, Tracer, Unwatched, Worker};
 use common::Result;
 use entrants::{Players, host_faults};
-use rules::BySeat;
-use rules::any::{Game, Ply, Record};
+use rules::any::{BySeat, Game, Ply, Record};
 use settings::{Schedule, Settings};
 use store::FinishedGame;
 use tournaments::Fixture;
@@ -15,6 +14,17 @@ use tournaments::Fixture;
 pub(crate) static HOST: LazyLock<String> =
     LazyLock::new(|| gethostname::gethostname().to_string_lossy().into());
 static PROCESSOR: LazyLock<String> = LazyLock::new(arena::processor);
+
+/// One game to play on from `start`.
+pub struct GamePlan<'a> {
+    pub fixture: &'a Fixture<'a>,
+    /// The fixture's two players, and any more.
+    pub names: BySeat<&'a str>,
+    pub start: &'a Game,
+    /// See [`Setup::earlier`].
+    pub earlier: &'a [Ply],
+    pub limits: Limits,
+}
 
 pub struct GameRunner {
     pub settings: Settings,
@@ -29,24 +39,23 @@ impl GameRunner {
         fixture: &Fixture<'_>,
     ) -> Result<FinishedGame> {
         let (start, limits) = self.settings.terms(fixture)?;
-        let finished = self.play(worker, fixture, &start, &[], limits, &mut Unwatched)?;
+        let names = fixture.pairing.players.into();
+        let plan = GamePlan { fixture, names, start: &start, earlier: &[], limits };
+        let finished = self.play(worker, plan, &mut Unwatched)?;
         Ok(finished.expect("only a person quits a game"))
     }
 
-    /// Plays on from `start`; see [`Setup::earlier`]. There is no record if a person quits.
+    /// There is no record if a person quits.
     pub fn play(
         &self,
         worker: &mut Worker,
-        fixture: &Fixture<'_>,
-        start: &Game,
-        earlier: &[Ply],
-        limits: Limits,
+        GamePlan { fixture, names, start, earlier, limits }: GamePlan<'_>,
         audience: &mut impl Audience,
     ) -> Result<Option<FinishedGame>> {
         let (seed, origin) = (self.settings.seed, start.origin());
-        let (id, names) = (fixture.pairing.id(), fixture.pairing.players);
-        let seeds = id.seeds(seed);
-        let seats = BySeat::from_fn(|seat| Contestant {
+        let (id, players) = (fixture.pairing.id(), origin.rules.players());
+        let seeds = id.seeds_for(players, seed);
+        let seats = BySeat::from_fn(players, |seat| Contestant {
             name: names[seat],
             player: &self.players[names[seat]].1,
             seed: seeds[seat],
@@ -64,8 +73,8 @@ impl GameRunner {
                 pair: Some(fixture.pairing.pair),
                 rules: origin.rules.clone().with_program(None),
                 start: origin.start,
-                players: names.map(String::from),
-                versions: names.map(|name| self.players[name].0.clone()),
+                players: names.map(|&name| name.into()),
+                versions: names.map(|&name| self.players[name].0.clone()),
                 seed,
                 seeds,
                 time_ms: limits.time.time_ms,
@@ -74,10 +83,11 @@ impl GameRunner {
                 opening: start.moves().len(),
                 moves,
                 pictures: game.pictures().clone(),
+                out: if players > 2 { game.forfeits().into() } else { Vec::new() },
                 result: verdict.expect("the game was played out"),
                 host: Some(HOST.clone()),
                 processor: Some(PROCESSOR.clone()),
-                logs: BySeat::default(),
+                logs: BySeat::blank(players),
             };
             FinishedGame { record, logs }
         }))

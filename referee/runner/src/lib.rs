@@ -20,7 +20,7 @@ pub mod solve;
 pub mod tournament;
 
 pub use self::executor::Executor;
-pub use self::game_runner::GameRunner;
+pub use self::game_runner::{GamePlan, GameRunner};
 pub use self::local::Local;
 pub use self::session::Session;
 pub use self::slurm::{Slurm, SlurmOptions, run_task};

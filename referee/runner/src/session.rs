@@ -10,8 +10,8 @@ use entrants::{Entrants, Entry, Workers};
 use rules::any::{Game, Record};
 use settings::{Schedule, Settings};
 use store::{Destination, Plan, Run, RunWriter};
-use tournaments::Fixture;
 
+use crate::GamePlan;
 use crate::game_runner::GameRunner;
 
 pub struct Session {
@@ -74,17 +74,19 @@ impl Session {
         Ok(())
     }
 
-    /// Plays one game before an audience. There is no record if a person quits.
+    /// Plays the one game of a run of `play` before an audience. There is no record if a person quits.
     pub fn play_one(
         &mut self,
-        fixture: &Fixture<'_>,
+
         start: &Game,
         audience: &mut impl Audience,
     ) -> Result<Option<Record>> {
         self.writer.note_clock(Clock::of_host())?;
         let mut worker = self.workers.for_games()?;
-        let limits = self.runner.settings.limits;
-        let finished = self.runner.play(&mut worker, fixture, start, &[], limits, audience)?;
+        let (manifest, limits) = (&self.run().manifest, self.runner.settings.limits);
+        let (fixture, names) = (&manifest.only_fixture(), manifest.players());
+        let plan = GamePlan { fixture, names, start, earlier: &[], limits };
+        let finished = self.runner.play(&mut worker, plan, audience)?;
         let record = finished.map(|finished| self.writer.add_game(finished)).transpose()?;
         self.writer.sync().map(|()| record)
     }

@@ -56,6 +56,10 @@ pub struct GameOptions {
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_name = "BOOL", hide_possible_values = true)]
     exact: Option<bool>,
+    // It is here so that whoever tries it is told where more players can play.
+    #[arg(long, hide = true)]
+    #[schemars(skip)]
+    players: Option<usize>,
     /// Start chess from this position; its castling and en passant fields are ignored
     #[arg(long)]
     fen: Option<Start>,
@@ -134,6 +138,7 @@ impl GameOptions {
             gravity: self.gravity.or(file.gravity),
             exact: self.exact.or(file.exact),
             fen: self.fen.or(file.fen),
+            players: self.players.or(file.players),
             ..file
         }
     }
@@ -228,7 +233,13 @@ impl GameOptions {
 
     pub fn origin(&self) -> Result<Origin, Impossible> {
         let at = |key| move |error| Impossible { error, keys: vec![key] };
-        if let Some(rules) = &self.loaded {
+        if self.players.is_some_and(|players| players != 2) {
+            let error =
+                Error::input("matches, tournaments, checks and the solver are for two players");
+            return Err(at("players")(
+                error.remedy("for three or four, name them all: referee play A B C"),
+            ));
+        } else if let Some(rules) = &self.loaded {
             return Ok(rules.clone().into());
         } else if self.game.is_some() && self.rules.is_some() {
             let error = Error::input("the game has both `preset` and `rules`").remedy("keep one");
@@ -248,6 +259,20 @@ impl GameOptions {
             Some(GameName::Preset(preset)) => self.shape().of_preset(Some(preset))?,
             None => self.shape().of_preset(None)?,
         })
+    }
+
+    /// The game for this many players, in a single game.
+    pub fn origin_for(self, players: usize) -> Result<Origin, Impossible> {
+        if let Some(asked) = self.players.filter(|&asked| asked != players) {
+            let error =
+                Error::input(format!("--players is {asked}, and {players} players are named"));
+            return Err(Impossible {
+                error: error.remedy("leave it out, and name each player"),
+                keys: Vec::new(),
+            });
+        }
+        let origin = GameOptions { players: None, ..self }.origin()?;
+        Ok(Origin { rules: origin.rules.for_players(players)?, ..origin })
     }
 
     pub fn rules(&self) -> Result<Rules, Impossible> {

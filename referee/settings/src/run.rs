@@ -110,8 +110,13 @@ impl Settings {
     /// Checks that there are enough entrants for a run, and that it will not have too many games.
     /// `staff_pairs` is the sum of the pairs that staff bots have asked for.
     pub fn check_size(&self, entrants: usize, staff_pairs: u64) -> Result<()> {
-        if entrants < 2 {
-            return Err(Error::input(format!("a run needs 2 entrants or more, not {entrants}")));
+        let players = self.rules.players();
+        if entrants < players {
+            return Err(Error::input(format!(
+                "a run needs {players} entrants or more, not {entrants}"
+            )));
+        } else if players > 2 && !matches!(self.schedule, Schedule::Play { .. }) {
+            return Err(Error::input("matches and tournaments are for two players"));
         }
         let games = match &self.schedule {
             Schedule::Play { .. } => 1,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use common::Result;
+use common::{Error, Result};
 use entrants::Entrants;
 use runner::Session;
 use settings::{Opening, Schedule, Settings};
@@ -18,6 +18,8 @@ pub(crate) struct Args {
     a: String,
     /// Its opponent
     b: String,
+    #[arg(hide = true)]
+    more: Vec<String>,
     /// How many games, rounded up to even [default: 20, or with --sprt at most 100000]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
@@ -50,6 +52,10 @@ fn hypotheses(text: &str) -> Result<Sprt, String> {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    if let Some(third) = args.more.first() {
+        return Err(Error::input(format!("a match is between two bots, and `{third}` would be a third"))
+.remedy("for one game of three or four, use `referee play`; to rank more bots, use `referee tournament`"));
+    }
     let RunOptions { seed, out, opening, harness, game, limits } = args.options;
     let (tracer, limits) = (args.trace.tracer(&limits), limits.anchored(Path::new(""))?);
     let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin()?;
@@ -66,7 +72,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let manifest = Manifest::new(None, settings, &entrants);
 
     let by_same_command = out.is_some();
-    let destination = Destination::for_two(out, manifest.sides());
+    let destination = Destination::for_players(out, &manifest.sides());
     let plan =
         Plan { manifest, entrants, is_seeded: seed.is_some(), update: Update::Refuse, file: None };
     let mut session = Session::open(destination, plan, args.jobs.jobs, tracer, &Terminal)?;

@@ -18,6 +18,9 @@ pub(crate) struct Args {
     a: String,
     /// Player 2
     b: String,
+    /// Players 3 and 4, in Connect-N
+    #[arg(value_name = "C D")]
+    more: Vec<String>,
     /// Start from this position: columns as in "3 3 4", pairs as in "4,4 3,5", or "e2e4 e7e5"
     #[arg(long, conflicts_with_all = ["opening", "openings"])]
     moves: Option<String>,
@@ -33,19 +36,21 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let RunOptions { seed, out, opening, harness, game, limits } = args.options;
     let (tracer, limits) = (args.trace.tracer(&limits), limits.anchored(Path::new(""))?);
-    let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin()?;
+    let bots: Vec<_> =
+        [&args.a, &args.b].into_iter().chain(&args.more).map(String::as_str).collect();
+    let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin_for(bots.len())?;
     let opening = opening.read(&origin)?.unwrap_or_default();
     let settings = Settings::new(seed, origin, limits, Schedule::Play { opening: 0 });
-    let entrants = Entrants::named(&[&args.a, &args.b], harness.find_or_none()?, &Terminal)?;
+    let entrants = Entrants::named(&bots, harness.find_or_none()?, &Terminal)?;
     let has_human = entrants.has_human();
     let mut manifest = Manifest::new(None, settings, &entrants);
     let start = match &args.moves {
         Some(moves) => manifest.start_after(moves)?,
         None => manifest.start_with(&opening)?,
     };
-    let (names, fixture) = (manifest.sides(), manifest.only_fixture());
+    let names = manifest.players();
 
-    let destination = Destination::for_two(out, names);
+    let destination = Destination::for_players(out, &names.0);
     let plan = Plan {
         manifest: manifest.clone(),
         entrants,
@@ -56,9 +61,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut session = Session::open(destination, plan, None, tracer, &Terminal)?;
     session.prepare()?;
     let is_json = args.format.eq_ignore_ascii_case("json");
-    let mut view = LiveView::new(fixture.pairing.players, has_human, is_json, session.is_traced());
+    let mut view = LiveView::new(names, has_human, is_json, session.is_traced());
     view.begin(&manifest.settings, &start)?;
-    let Some(record) = session.play_one(&fixture, &start, &mut view)? else {
+    let Some(record) = session.play_one(&start, &mut view)? else {
         console::note("The game was left unfinished, and is not recorded.");
         return Ok(());
     };

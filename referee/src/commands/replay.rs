@@ -9,9 +9,9 @@ use common::input::{Word, folded};
 use common::text::BOLD;
 use common::{Error, Result, did_you_mean, signals, text};
 use entrants::RulesProgram;
+use rules::Stage;
 use rules::any::{Reason, Record};
 use rules::text::{printable, printable_lines};
-use rules::{Seat, Stage};
 use runner::analysis;
 use serde::Serialize;
 use serde_json::json;
@@ -80,7 +80,7 @@ impl Filter {
         self.bot.iter().all(plays)
             && self.stage.is_none_or(|stage| stage.0 == record.stage)
             && self.reason.is_none_or(|wanted| wanted.0 == ending.reason)
-            && (!self.forfeits || ending.scored().reason.is_forfeit())
+            && (!self.forfeits || !record.result.forfeited().is_empty())
     }
 
     fn check_names(&self, known: &[&str]) -> Result<()> {
@@ -191,7 +191,7 @@ fn show(stored: &StoredGames, record: &Record, scoring: Scoring, args: &Args) ->
     if let Some(analysis) = &analysis {
         console::print(&view::analysis_text(record, &game, analysis))?;
     }
-    for seat in Seat::BOTH.into_iter().filter(|_| args.logs) {
+    for seat in record.players.seats().filter(|_| args.logs) {
         let name = printable(&record.players[seat]);
         console::print(&match stored.bot_log(record, seat)? {
             Some(log) => format!("\n{BOLD}{name} printed:{BOLD:#}\n{}\n", printable_lines(&log)),

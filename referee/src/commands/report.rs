@@ -81,6 +81,7 @@ fn write_site(folder: RunFolder, args: &Args, budget: Option<Duration>) -> Resul
             .remedy("choose a new folder with --out"));
     }
     let index = GameIndex::read(folder)?;
+    index.run.manifest.require_two_players()?;
     let privacy = args.privacy.level(index.run.entries())?;
     if let Some(key) = web::write_site(&index, out, &privacy, budget, &Terminal)? {
         console::note(&format!("The key to the names is {}. Keep it to yourself.", key.display()));

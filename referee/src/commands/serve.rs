@@ -75,6 +75,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         return Err(Error::input("nobody could play that bot").remedy("add --allow-play"));
     }
     let index = folder.clone().map(GameIndex::read).transpose()?;
+    index.iter().try_for_each(|index| index.run.manifest.require_two_players())?;
     let privacy = args.privacy.level(index.as_ref().map_or(&[], |index| index.run.entries()))?;
     let played = index.as_ref().map(|index| index.run.settings().rules.clone());
     if let Some(played) = played.as_ref().filter(|_| args.run.is_some()) {

@@ -23,6 +23,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let run = Run::read(args.run.as_deref())?;
+    run.manifest.require_two_players()?;
     args.game.check(&run.settings().rules)?;
     match &args.explain {
         Some(name) => view::print_explanation(&run, name, args.format.format),

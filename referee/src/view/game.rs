@@ -3,37 +3,38 @@
 use common::text;
 use common::text::board::mark_of;
 use common::text::{BOLD, DIM, Table};
-use rules::any::{Allowance, Game, Origin, Ply, Record, Rules, TimeControl, time_text};
+use rules::any::{
+    Allowance, BySeat, Forfeit, Game, Origin, Ply, Record, Rules, Seat, TimeControl, time_text,
+};
 use rules::text::{excerpt, printable, printable_lines};
-use rules::{BySeat, Seat};
 use store::Scoring;
 
 use crate::console;
 
 /// A player's mark and name, as in "X ada". The mark has the seat's colour.
-pub(super) fn player(rules: &Rules, players: BySeat<&str>, seat: Seat) -> String {
+pub(super) fn player(rules: &Rules, players: &BySeat<&str>, seat: Seat) -> String {
     let (style, side) = mark_of(rules, seat);
     format!("{style}{side}{style:#} {}", printable(players[seat]))
 }
 
 pub(super) fn recorded_player(record: &Record, seat: Seat) -> String {
-    player(&record.rules, names(record), seat)
+    player(&record.rules, &names(record), seat)
 }
 
-pub(super) fn heading(players: BySeat<&str>, origin: &Origin, time: TimeControl) -> String {
-    let [first, second] = Seat::BOTH.map(|seat| player(&origin.rules, players, seat));
+pub(super) fn heading(players: &BySeat<&str>, origin: &Origin, time: TimeControl) -> String {
+    let all: Vec<_> = players.seats().map(|seat| player(&origin.rules, players, seat)).collect();
     let start = origin.start.map_or(String::new(), |start| format!("From {start}\n"));
-    format!("{first} against {second}: {}, {time}\n{start}", origin.rules)
+    format!("{}: {}, {time}\n{start}", all.join(" against "), origin.rules)
 }
 
 fn names(record: &Record) -> BySeat<&str> {
-    record.players.each_ref().map(String::as_str)
+    record.players.map(String::as_str)
 }
 
 pub(super) fn record_heading(record: &Record) -> String {
     let (id, stage) = (printable(record.id.as_str()), record.stage);
     let title = format!("{BOLD}Game {id}{BOLD:#} ({stage}, round {})\n", record.round);
-    title + &heading(names(record), &record.origin(), record.time())
+    title + &heading(&names(record), &record.origin(), record.time())
 }
 
 /// The line for move `number`, counted from 1. It has an `allowance` under a clock or a bank.
@@ -64,6 +65,20 @@ pub(super) fn recorded_move(record: &Record, game: &Game, index: usize) -> Strin
     move_line(game, index + 1, &mover, &record.moves[index], index < record.opening, allowance)
 }
 
+/// A line for each player who is out of a game of three or four.
+pub(super) fn out_lines(rules: &Rules, players: &BySeat<&str>, forfeits: &[Forfeit]) -> String {
+    let line = |it: &Forfeit| {
+        format!("     {} is out ({}).\n", player(rules, players, it.seat), it.reason)
+    };
+    forfeits.iter().map(line).collect()
+}
+
+/// The [`out_lines`] that come after `plies` moves of a record.
+pub(super) fn recorded_out(record: &Record, plies: usize) -> String {
+    let forfeits: Vec<_> = record.out.iter().filter(|it| it.ply == plies).cloned().collect();
+    out_lines(&record.rules, &names(record), &forfeits)
+}
+
 /// Who won and why, with the evidence of any forfeit.
 pub(super) fn result_text(record: &Record) -> String {
     let ending = record.result.any_ending();
@@ -71,18 +86,23 @@ pub(super) fn result_text(record: &Record) -> String {
     let (winner, reason) = (ending.winner.map(|seat| recorded_player(record, seat)), ending.reason);
     let headline = match (winner, reason.on_the_board(ending.winner.is_some())) {
         (Some(winner), Some(how)) => format!("{winner} wins {how} after {moves}."),
+        (Some(winner), None) if !record.out.is_empty() => {
+            format!("{winner} wins as the last player left.")
+        }
+        (None, None) if !record.out.is_empty() => format!("Everyone forfeits ({reason})."),
         (Some(winner), None) => format!("{winner} wins by forfeit ({reason})."),
         (None, Some(why)) => format!("Draw: {why} after {moves}."),
         (None, None) => format!("Both forfeit ({reason})."),
     };
-    let detail = printable_lines(&record.result.detail);
+    let detail = printable_lines(&record.detail());
     if detail.is_empty() { format!("{headline}\n") } else { format!("{headline}\n{detail}\n") }
 }
 
 /// A record's moves as far as `game` has come, then the board, then the result if it is the end.
 pub(crate) fn game_text(record: &Record, game: &Game) -> String {
     let plies = game.moves().len();
-    let moves: String = (0..plies).map(|index| recorded_move(record, game, index)).collect();
+    let line = |index| recorded_move(record, game, index) + &recorded_out(record, index + 1);
+    let moves: String = [recorded_out(record, 0)].into_iter().chain((0..plies).map(line)).collect();
     let last = match record.moves.len() {
         all if all == plies => result_text(record),
         all => format!("After {plies} of {all} moves.\n"),
@@ -105,7 +125,7 @@ pub(crate) fn list_table() -> Table {
 
 pub(crate) fn list_row(record: &Record, scoring: Scoring) -> [String; 9] {
     let ending = record.result.any_ending();
-    let [first, second] = record.players.0.clone();
+    let (first, second) = (record.players[Seat::FIRST].clone(), record.players.0[1..].join(", "));
     let note = match (scoring, scoring.ruled_result(&record.players)) {
         (Scoring::Uncounted, _) => "does not count".into(),
         (_, Some(result)) => format!("by a ruling, {result}"),

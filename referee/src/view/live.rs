@@ -4,13 +4,12 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use arena::any::{Audience, Choice};
 use common::Result;
-use rules::BySeat;
-use rules::any::{Allowance, Game, Move, Ply, Record};
+use rules::any::{Allowance, BySeat, Game, Move, Ply, Record};
 use rules::text::printable;
 use settings::Settings;
 use tokio::sync::mpsc;
 
-use super::game::{heading, move_line, player, result_text};
+use super::game::{heading, move_line, out_lines, player, result_text};
 use crate::console;
 
 /// A typed line is cut after this many bytes.
@@ -23,6 +22,8 @@ pub(crate) struct LiveView<'a> {
     keyboard: Option<mpsc::Receiver<String>>,
     /// The number of moves before each move that a person made.
     undo_points: Vec<usize>,
+    /// How many players are known to be out.
+    out: usize,
     /// How many lines of a board lie below the last move's line, to be drawn over.
     drawn: usize,
     /// Whether the bots' lines are printed between the moves, so that no board can be drawn over.
@@ -50,11 +51,11 @@ impl<'a> LiveView<'a> {
             (true, false) => Screen::None,
         };
         let keyboard = has_human.then(keyboard);
-        LiveView { players, screen, keyboard, undo_points: Vec::new(), drawn: 0, is_traced }
+        LiveView { players, screen, keyboard, undo_points: Vec::new(), out: 0, drawn: 0, is_traced }
     }
 
     pub(crate) fn begin(&mut self, settings: &Settings, start: &Game) -> Result<()> {
-        let mut text = heading(self.players, start.origin(), settings.limits.time);
+        let mut text = heading(&self.players, start.origin(), settings.limits.time);
         if !start.moves().is_empty() {
             text += &format!("Opening: {}\n", start.listed(start.moves()));
         }
@@ -63,7 +64,9 @@ impl<'a> LiveView<'a> {
 
     pub(crate) fn end(&mut self, record: &Record) -> Result<()> {
         let board = record.replay().map(|game| console::board(&game)).unwrap_or_default();
-        self.show(&format!("\n{board}\n{}", result_text(record)))
+        let out =
+            out_lines(&record.rules, &self.players, record.out.get(self.out..).unwrap_or_default());
+        self.show(&format!("{out}\n{board}\n{}", result_text(record)))
     }
 
     fn show(&mut self, text: &str) -> Result<()> {
@@ -87,7 +90,7 @@ impl<'a> LiveView<'a> {
 
 impl Audience for LiveView<'_> {
     fn moved(&mut self, game: &Game, ply: &Ply, allowance: Option<Allowance>) {
-        let mover = player(game.rules(), self.players, ply.seat);
+        let mover = player(game.rules(), &self.players, ply.seat);
         self.tell(&move_line(game, game.moves().len(), &mover, ply, false, allowance));
         let can_redraw =
             self.screen == Screen::Output && self.keyboard.is_none() && !self.is_traced;
@@ -102,7 +105,14 @@ impl Audience for LiveView<'_> {
         }
     }
 
+    fn forfeited(&mut self, game: &Game) {
+        let news = &game.forfeits()[std::mem::replace(&mut self.out, game.forfeits().len())..];
+        self.undo_points.clear();
+        self.tell(&out_lines(game.rules(), &self.players, news));
+    }
+
     fn restarted(&mut self) {
+        self.out = 0;
         self.undo_points.clear();
         self.tell("The host was too busy for a fair game, so it starts again.\n");
     }
@@ -112,7 +122,7 @@ impl Audience for LiveView<'_> {
         self.tell(&format!("\n{}\n{}", console::board(game), menu_text(game, &menu)));
         let hint = if menu.is_empty() { game.typing_hint() } else { "a move's number".into() };
         loop {
-            let mover = player(game.rules(), self.players, game.mover());
+            let mover = player(game.rules(), &self.players, game.mover());
             self.tell(&format!("{mover}, type {hint}, undo or quit: "));
             let Some(keyboard) = &mut self.keyboard else { return Choice::Quit };
             let line = keyboard.recv().await;
@@ -125,6 +135,9 @@ impl Audience for LiveView<'_> {
                 "q" | "quit" | "exit" => return Choice::Quit,
                 "u" | "undo" => match self.undo_points.pop() {
                     Some(plies) => return Choice::Rewind(plies),
+                    None if self.out > 0 => {
+                        self.tell("A move from before a forfeit cannot be taken back.\n")
+                    }
                     None => self.tell("There is no move to take back.\n"),
                 },
                 _ => match read_choice(game, &menu, typed) {

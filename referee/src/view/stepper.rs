@@ -11,7 +11,7 @@ use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlt
 use crossterm::{cursor, execute};
 use rules::any::{Game, Record};
 
-use super::game::{record_heading, recorded_move, result_text};
+use super::game::{record_heading, recorded_move, recorded_out, result_text};
 use crate::console;
 
 const KEYS: &str = "←/→ step   ↑/↓ ten moves   Home/End   q quit";
@@ -54,6 +54,7 @@ pub(crate) fn step_through(record: &Record, end: &Game, mut ply: usize, stop: &S
 fn frame(record: &Record, game: &Game) -> String {
     let (ply, last) = (game.moves().len(), record.moves.len());
     let played = ply.checked_sub(1).map_or("\n".into(), |index| recorded_move(record, game, index));
+    let played = played + &recorded_out(record, ply);
     let result = if ply == last { result_text(record) } else { String::new() };
     let text = format!("{}\n{}\n{played}{result}", record_heading(record), console::board(game));
 

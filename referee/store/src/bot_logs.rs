@@ -5,8 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use common::{Error, Result, input};
-use rules::any::Record;
-use rules::{LogSpan, Seat};
+use rules::LogSpan;
+use rules::any::{Record, Seat};
 
 use crate::RunFolder;
 use crate::folder::file_stem;
@@ -21,7 +21,9 @@ pub(crate) fn append(
     seat: Seat,
     log: &[u8],
 ) -> Result<LogSpan> {
-    let (name, opponent) = (&record.players[seat], &record.players[seat.other()]);
+    let others = record.players.seats().filter(|&other| other != seat);
+    let opponent = others.map(|other| &*record.players[other]).collect::<Vec<_>>().join(", ");
+    let name = &record.players[seat];
     let file = file_stem(name) + ".log";
     let path = folder.logs().join(&file);
     input::ordinary(&path)?;

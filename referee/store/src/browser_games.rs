@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use common::{Error, Result, files, input};
-use rules::BySeat;
+use rules::any::BySeat;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use common::run_files::{GAMES, LOCK, MANIFEST, RUNS};
 use common::{Error, Result, did_you_mean, files, input};
 
+use crate::Manifest;
+
 const PLAYED_IN_BROWSER: &str = "browser";
 
 /// Where a command wants its run.
@@ -28,9 +30,9 @@ impl Destination {
         Destination::usual(PLAYED_IN_BROWSER)
     }
 
-    /// `out` if it was given, else a new folder called after two players.
-    pub fn for_two(out: Option<PathBuf>, [a, b]: [&str; 2]) -> Destination {
-        let name = format!("{}-vs-{}", slug(a), slug(b));
+    /// `out` if it was given, else a new folder called after the players.
+    pub fn for_players(out: Option<PathBuf>, names: &[&str]) -> Destination {
+        let name = names.iter().map(|name| slug(name)).collect::<Vec<_>>().join("-vs-");
         out.map_or_else(|| Destination::Beside(Destination::usual(&name)), Destination::Resume)
     }
 }
@@ -78,8 +80,18 @@ impl RunFolder {
 
     /// Like [`RunFolder::latest`], but a game from the play page is the last choice.
     pub fn latest_to_show() -> Result<RunFolder> {
-        let others = RunFolder::all().filter(|run| !run.is_from_browser());
-        RunFolder::latest_of(others).or_else(|_| RunFolder::latest())
+        let latest = |or_from_browser: bool| {
+            let is_shown = |run: &RunFolder| {
+                (or_from_browser || !run.is_from_browser()) && run.has_standings()
+            };
+            RunFolder::latest_of(RunFolder::all().filter(is_shown))
+        };
+        latest(false).or_else(|_| latest(true))
+    }
+
+    /// False for a game of three or four players.
+    pub(crate) fn has_standings(&self) -> bool {
+        Manifest::read(self).map_or(true, |manifest| manifest.require_two_players().is_ok())
     }
 
     pub(crate) fn is_from_browser(&self) -> bool {

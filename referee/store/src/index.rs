@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use common::{Error, Result};
 use rules::any::{Ply, Reason, Record};
-use rules::{BySeat, GameId, Seat};
+use rules::{BySeat, GameId, any};
 
 use crate::bot_logs::read_bot_log;
 use crate::log::{LogLine, LogReader, Position};
@@ -86,7 +86,7 @@ impl GameIndex {
     }
 
     /// What the bot in `seat` printed.
-    pub fn bot_log(&self, record: &Record, seat: Seat) -> Option<String> {
+    pub fn bot_log(&self, record: &Record, seat: impl Into<any::Seat>) -> Option<String> {
         let span = record.logs[seat].as_ref()?;
         Some(read_bot_log(&self.run.folder, span).unwrap_or_else(|error| error.cause))
     }
@@ -98,7 +98,7 @@ impl IndexedGame {
         let mut slowest_ms = BySeat([0.0_f32; 2]);
         let mut limit_ms = BySeat([record.time_ms; 2]);
         for (&Ply { seat, ms, .. }, allowance) in record.allowances() {
-            let Some(ms) = ms else { continue };
+            let (Some(seat), Some(ms)) = (seat.of_two(), ms) else { continue };
             let band = (10.0 * ms / f64::from(allowance.time_ms)) as usize;
             bands[seat][band.min(TIME_BANDS - 1)] += 1;
             if ms as f32 > slowest_ms[seat] {

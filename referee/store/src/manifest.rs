@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use arena::{Clock, Tier};
 use common::{Error, Result, input, text};
 use entrants::{Entrants, Entry, HarnessEntry, Skipped, tidy};
-use rules::BySeat;
-use rules::any::Game;
+use rules::any::{BySeat, Game};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -120,6 +119,23 @@ impl Manifest {
         [0, 1].map(|side| self.entrants[side].name.as_str())
     }
 
+    /// The players of a run of `play`, in their seats.
+    pub fn players(&self) -> BySeat<&str> {
+        BySeat::from_fn(self.settings.rules.players(), |seat| {
+            self.entrants[seat.index()].name.as_str()
+        })
+    }
+
+    /// Refuses a game of three or four, for a command that shows standings.
+    pub fn require_two_players(&self) -> Result<()> {
+        let players = self.settings.rules.players();
+        if players == 2 {
+            return Ok(());
+        }
+        Err(Error::input(format!("the run is a game of {players} players, and standings are for games of two"))
+            .remedy("`referee replay RUN ID` shows the game, and `referee report RUN ID --out game.html` makes a page of it"))
+    }
+
     /// The one game of a run of `play`.
     pub fn only_fixture(&self) -> Fixture<'_> {
         self.settings.fixtures(self.sides()).next().expect("there is one game")
@@ -157,8 +173,8 @@ impl Manifest {
     }
 
     /// Whether an update has replaced either of a game's bots.
-    pub(crate) fn has_replaced(&self, players: &BySeat<String>, versions: &BySeat<String>) -> bool {
-        let mut bots = players.0.iter().zip(&versions.0);
+    pub(crate) fn has_replaced(&self, players: &[String], versions: &[String]) -> bool {
+        let mut bots = players.iter().zip(versions);
         bots.any(|(name, version)| self.former.get(name).is_some_and(|old| old.contains(version)))
     }
 

@@ -1,7 +1,6 @@
 //! From what an organiser asks for to a decision that fits the run.
 
 use common::{Error, Reporter, Result, input, text};
-use rules::any::Record;
 use rules::{BySeat, Seat};
 
 use crate::notes::RuledGame;
@@ -73,8 +72,9 @@ pub fn replay_all(
         if is_chosen && run.summary.ruled.contains_key(&record.id) {
             ruled += 1;
         } else if is_chosen && run.summary.has_result(&record) {
-            let Record { id, players, versions, .. } = record;
-            replays.push(Decision::Replay { game: RuledGame { id, players, versions } });
+            let [players, versions] =
+                [record.players, record.versions].map(|all| all.first_two().map(String::clone));
+            replays.push(Decision::Replay { game: RuledGame { id: record.id, players, versions } });
         }
         Ok(())
     })?;

@@ -52,7 +52,7 @@ impl Run {
         while let Some((position, line)) = log.next()? {
             match line {
                 LogLine::Game(game)
-                    if self.manifest.has_replaced(&game.players, &game.versions) => {}
+                    if self.manifest.has_replaced(&game.players.0, &game.versions.0) => {}
                 LogLine::Game(game) => {
                     each_game(position, &game);
                     self.summary.add(&game);

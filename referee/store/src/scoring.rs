@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use rules::any::Record;
-use rules::{BySeat, Ending, GameId, Reason, Seat, Stage};
+use rules::{Ending, GameId, Reason, Seat, Stage, any};
 use schemars::JsonSchema;
 use serde::Serialize;
 use tournaments::{Standings, Tally, Tournament};
@@ -22,7 +22,7 @@ pub enum Scoring {
 
 impl Scoring {
     /// "a draw" and the like, if a ruling has set the result.
-    pub fn ruled_result(self, players: &BySeat<String>) -> Option<String> {
+    pub fn ruled_result(self, players: &any::BySeat<String>) -> Option<String> {
         let Scoring::Ruled(ending) = self else { return None };
         Some(match ending.winner {
             Some(seat) => format!("a win for {}", players[seat]),

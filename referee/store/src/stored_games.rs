@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use common::{Error, Result, input, text};
-use rules::Seat;
-use rules::any::{Record, Rules};
+use rules::any::{Record, Rules, Seat};
 use settings::Settings;
 
 use crate::bot_logs::read_bot_log;

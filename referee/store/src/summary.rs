@@ -104,7 +104,7 @@ impl LogSummary {
         self.rulings_made += 1;
         match &ruling.decision {
             Decision::Result { game, .. } | Decision::Replay { game }
-                if manifest.has_replaced(&game.players, &game.versions) =>
+                if manifest.has_replaced(&game.players.0, &game.versions.0) =>
             {
                 return;
             }

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 use arena::Tier;
 use common::{Error, Result, files, input};
-use rules::BySeat;
-use rules::any::{Game, Ply, Unplayed};
+use rules::any::{BySeat, Forfeit, Game, Ply, Unplayed};
 
 use crate::browser_games::read_json;
 use crate::{BrowserGames, Destination, FinishedGame, Manifest, PlayNote, RunFolder, RunWriter};
 
 const MOVES: &str = "moves.jsonl";
+const FORFEITS: &str = "out.json";
 const PRINTED: &str = "printed.json";
 const LIMIT_MIB: u64 = 64;
 
@@ -22,6 +22,8 @@ pub struct UnfinishedGame {
     pub note: PlayNote,
     pub manifest: Manifest,
     plies: Vec<Ply>,
+    /// Among three or four players, those who are out.
+    forfeits: Vec<Forfeit>,
     folder: RunFolder,
     lock: File,
 }
@@ -38,7 +40,7 @@ impl UnfinishedGame {
         let path = games.unfinished_folder(&note.token).path().to_owned();
         let (folder, lock) = RunFolder::claim(Destination::Resume(path))?;
         manifest.tier = tier;
-        let game = UnfinishedGame { note, manifest, plies, folder, lock };
+        let game = UnfinishedGame { note, manifest, plies, forfeits: Vec::new(), folder, lock };
         game.write_manifest()?;
         game.write_moves()?;
         // The note comes last, because a folder without one holds no game.
@@ -52,7 +54,16 @@ impl UnfinishedGame {
         let mut manifest = Manifest::read(&folder)?;
         manifest.tier = manifest.tier.min(tier);
         let plies = UnfinishedGame::read_plies(&folder, &manifest)?;
-        let game = UnfinishedGame { note, manifest, plies, folder, lock };
+        if note.sides.0.len() != manifest.settings.rules.players() {
+            return Err(Error::input("the game is damaged: it has not one side for each player")
+                .at(folder.path().display()));
+        }
+        let mut forfeits: Vec<Forfeit> =
+            read_json(&folder.path().join(FORFEITS))?.unwrap_or_default();
+        forfeits.retain(|forfeit| {
+            forfeit.ply <= plies.len() && forfeit.seat.index() < note.sides.0.len()
+        });
+        let game = UnfinishedGame { note, manifest, plies, forfeits, folder, lock };
         if !game.manifest.settings.rules.lacks_program() {
             game.position()?;
         }
@@ -63,7 +74,9 @@ impl UnfinishedGame {
     /// The game after the moves so far.
     pub fn position(&self) -> Result<Game> {
         let origin = self.manifest.settings.origin_of(&self.manifest.only_fixture());
-        let game = Game::new(origin)?.after(self.plies.iter().map(|ply| &ply.played));
+        let game = Game::new(origin)?
+            .with_forfeits(&self.forfeits)
+            .after(self.plies.iter().map(|ply| &ply.played));
         game.map_err(|(number, why)| match why {
             Unplayed::Failed(failure) => failure.into(),
             Unplayed::Illegal(why) => {
@@ -97,6 +110,18 @@ impl UnfinishedGame {
         file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(Error::writing(&path))
     }
 
+    pub fn forfeits(&self) -> &[Forfeit] {
+        &self.forfeits
+    }
+
+    pub fn set_forfeits(&mut self, forfeits: &[Forfeit]) -> Result<()> {
+        if self.forfeits == forfeits {
+            return Ok(());
+        }
+        self.forfeits = forfeits.into();
+        files::replace(&self.folder.path().join(FORFEITS), &common::text::json(&self.forfeits))
+    }
+
     pub fn truncate(&mut self, plies: usize) -> Result<()> {
         self.plies.truncate(plies);
         self.write_moves()
@@ -113,7 +138,10 @@ impl UnfinishedGame {
 
     /// What the bots had printed when they were last ended.
     pub fn printed(&self) -> Result<BySeat<String>> {
-        read_json(&self.folder.path().join(PRINTED)).map(Option::unwrap_or_default)
+        let mut printed: BySeat<String> =
+            read_json(&self.folder.path().join(PRINTED))?.unwrap_or_default();
+        printed.0.resize(self.note.sides.0.len(), String::new());
+        Ok(printed)
     }
 
     pub fn keep_printed(&self, printed: &BySeat<String>) -> Result<()> {

@@ -74,7 +74,11 @@ impl RunWatch {
         // A game or a match must not take the projector from a tournament.
         changed.retain(|run| {
             let manifest = Manifest::read(run);
-            manifest.is_ok_and(|it| it.settings.qualifier().is_some() || self.current.is_none())
+            let may_follow = |it: Manifest| {
+                it.settings.qualifier().is_some()
+                    || (self.current.is_none() && it.require_two_players().is_ok())
+            };
+            manifest.is_ok_and(may_follow)
         });
         changed.into_iter().max_by_key(|run| written(run).into_iter().max())
     }

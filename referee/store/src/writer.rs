@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use arena::{Clock, Tier};
 use common::{Error, Reporter, Result, input};
-use rules::any::Record;
-use rules::{BySeat, Seat};
+use rules::any::{BySeat, Record};
 
 use crate::log::LogWriter;
 use crate::{
@@ -96,7 +95,7 @@ impl RunWriter {
 
     /// The logs are written first, so that a record never points at output that was not written.
     pub fn add_game(&mut self, FinishedGame { mut record, logs }: FinishedGame) -> Result<Record> {
-        for seat in Seat::BOTH.into_iter().filter(|&seat| !logs[seat].is_empty()) {
+        for seat in logs.seats().filter(|&seat| !logs[seat].is_empty()) {
             record.logs[seat] =
                 Some(bot_logs::append(&self.run.folder, &record, seat, &logs[seat])?);
         }

@@ -65,7 +65,7 @@ impl<'a> FeedbackPages<'a> {
                 Some(format!("[left out, since this page holds only {LOG_LIMIT_MIB} MiB of logs]"))
             };
             let shown = self.site.recorded(self.index, &record, true, None)?;
-            replays.insert(&game.shown_id, shown.for_author(&record, seat, log));
+            replays.insert(&game.shown_id, shown.for_author(&record, seat.into(), log));
         }
         Ok(json!(replays))
     }

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use common::{Error, Result};
 use regex_lite::Regex;
-use rules::any::{self, Allowance, Game, Move, Pictures, Ply, Record, Rules, Timers};
+use rules::any::{
+    self, Allowance, BySeat, Forfeit, Game, Move, Pictures, Ply, Record, Rules, Seat, Timers,
+};
 use rules::text::printable_lines;
-use rules::{BySeat, Ending, Seat, Stage, Start};
+use rules::{Ending, Stage, Start};
 use runner::analysis;
 use serde::Serialize;
 use serde_json::Value;
@@ -42,6 +44,9 @@ pub(crate) struct GameData {
     pictures: Pictures,
     line: Vec<Move>,
     result: any::Ending,
+    /// Among three or four players: the forfeits, without their evidence.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    out: Vec<Forfeit>,
     /// What a rules program said of the result.
     #[serde(skip_serializing_if = "String::is_empty")]
     score: String,
@@ -84,7 +89,7 @@ pub(crate) struct Moves {
 }
 
 fn take_turns(seats: &[Seat]) -> bool {
-    seats.iter().copied().eq(Seat::BOTH.into_iter().cycle().take(seats.len()))
+    seats.iter().copied().eq(Seat::all(2).cycle().take(seats.len()))
 }
 
 impl Moves {
@@ -128,16 +133,15 @@ impl GameData {
                 .join(" ")
         };
         // The evidence of a forfeit may quote the bot, and what the rules say is for everyone.
-        let (score, evidence) = match record.result.ending().reason.is_forfeit() {
-            true => ("", &*record.result.detail),
-            false => (&*record.result.detail, ""),
-        };
+        let said = record.detail();
+        let (score, evidence) =
+            if record.result.forfeited().is_empty() { (&*said, "") } else { ("", &*said) };
         let detail = if mask.is_private() { evidence } else { "" };
         Ok(GameData {
             id: mask.id(&record.id),
             stage: record.stage,
             round: mask.round(record.stage, record.round),
-            players: BySeat::from_fn(|seat: Seat| mask.name(&record.players[seat]).into()),
+            players: record.players.map(|name| mask.name(name).into()),
             rules: record.rules.clone(),
             start: record.start,
             title: record.origin().to_string(),
@@ -149,8 +153,9 @@ impl GameData {
             pictures: record.pictures.clone(),
             line: game.winning_line(),
             result: record.result.any_ending(),
+            out: without_evidence(&record.out),
             score: printable_lines(score),
-            times: times(evidence),
+            times: times(evidence).filter(|_| record.out.is_empty()),
             detail: printable_lines(detail),
             logs: None,
             ruled: None,
@@ -169,12 +174,16 @@ impl GameData {
             self.moves.push(ply, ply.seat == seat);
         }
         // Where both have forfeited, the detail quotes the opponent too.
-        let is_own =
-            self.result.winner == Some(seat.other()) && self.result.scored().forfeited_by(seat);
+        let is_own = record.result.forfeited() == [seat];
         self.detail = if is_own { printable_lines(&record.result.detail) } else { String::new() };
-        self.logs.insert(BySeat([None, None]))[seat] = log;
+        self.logs.insert(BySeat::blank(record.rules.players()))[seat] = log;
         self
     }
+}
+
+/// The evidence may quote a bot, so it is not for every visitor.
+pub(crate) fn without_evidence(forfeits: &[Forfeit]) -> Vec<Forfeit> {
+    forfeits.iter().map(|forfeit| Forfeit { detail: String::new(), ..*forfeit }).collect()
 }
 
 fn limits_ms(record: &Record, end: &Game) -> Vec<u32> {

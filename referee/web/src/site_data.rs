@@ -196,7 +196,7 @@ impl SiteData {
         let in_playoff = self.in_playoff.get(&record.id);
         shown.occasion = in_playoff.map(|(title, number)| format!("{title}, game {number}"));
         let log = |seat| index.bot_log(record, seat).map(|log| printable_lines(&log));
-        shown.logs = self.mask.is_private().then(|| BySeat::from_fn(log));
+        shown.logs = self.mask.is_private().then(|| record.players.seats().map(log).collect());
         Ok(shown)
     }
 }

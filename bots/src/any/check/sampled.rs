@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use rules::any::{Failure, Game, Move, Origin};
-use rules::{Seat, derive_seed};
+use rules::any::{Failure, Game, Move, Origin, Seat};
+use rules::derive_seed;
 
 use super::Question;
 use crate::check::Topic;
@@ -107,7 +107,7 @@ pub(super) fn win(game: &Game) -> Result<Option<Question>, Failure> {
     let mut accepted = Vec::new();
     for played in game.legal() {
         let verdict = game.after_legal(&played)?.verdict();
-        if verdict.is_some_and(|verdict| verdict.ending().winner == Some(game.mover())) {
+        if verdict.is_some_and(|verdict| verdict.any_ending().winner == Some(game.mover())) {
             accepted.push(played);
         }
     }
@@ -130,7 +130,7 @@ fn has_slower_win(
 /// Whether `seat` is proved to win, by a search of at most `budget` positions.
 fn is_won(game: &Game, seat: Seat, budget: &mut usize) -> Result<bool, Failure> {
     if let Some(verdict) = game.verdict() {
-        return Ok(verdict.ending().winner == Some(seat));
+        return Ok(verdict.any_ending().winner == Some(seat));
     }
     let is_own_turn = game.mover() == seat;
     for played in game.legal() {

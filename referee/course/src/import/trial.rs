@@ -7,8 +7,8 @@ use arena::any::Setup;
 use arena::{Contestant, Player, Tier, Unwatched, Worker};
 use common::{Error, Reporter, Result, signals};
 use entrants::{Workers, host_faults, sandbox};
-use rules::any::Game;
-use rules::{BySeat, Stage};
+use rules::Stage;
+use rules::any::{BySeat, Game};
 use settings::{GameOptions, LimitOptions, OpeningOptions, Settings, TournamentFile};
 use store::RunFolder;
 
@@ -74,7 +74,7 @@ fn first_move(
     let (start, limits) = (&Game::new(settings.origin())?, settings.limits_in(Stage::Qualifier));
 
     // The other seat is never asked, and a person needs no process.
-    let seats = BySeat::from_fn(|seat| Contestant {
+    let seats = BySeat::from_fn(2, |seat| Contestant {
         name,
         player: if seat == start.mover() { player } else { &Player::Human },
         seed: 0,

@@ -29,8 +29,9 @@ impl BuiltIn {
             noun: "a Kaggle agent",
             dialect: Dialect::Native,
             script: Some(include_str!("kaggle.py")),
-            objection: |rules| {
-                (!rules.has_gravity()).then_some("play with gravity, as with --game connect4")
+            objection: |rules| match rules.players() {
+                2 => (!rules.has_gravity()).then_some("play with gravity, as with --game connect4"),
+                _ => Some("give it one opponent"),
             },
         },
         BuiltIn {
@@ -46,7 +47,10 @@ impl BuiltIn {
             dialect: Dialect::Gomocup,
             script: None,
             objection: |rules| {
-                let remedy = "play five in a row with free placement, as with --game gomoku";
+                let remedy = match rules.players() {
+                    2 => "play five in a row with free placement, as with --game gomoku",
+                    _ => "give it one opponent",
+                };
                 (!gomocup::can_play(rules)).then_some(remedy)
             },
         },

@@ -2,8 +2,9 @@
 
 use super::state::{Board, State};
 use super::{Failure, Move, Unplayed};
+use crate::any::Seat;
 use crate::reply::{Fields, Refusal};
-use crate::{Game, IllegalMove, Misreading, Seat, Verdict};
+use crate::{Game, IllegalMove, Misreading, Verdict};
 
 /// An opening is fair when neither seat can force a win within this many plies.
 const HORIZON: u32 = 4;
@@ -14,7 +15,7 @@ impl State for Game {
     }
 
     fn mover(&self) -> Seat {
-        self.mover()
+        self.mover().into()
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -75,6 +76,6 @@ impl State for Game {
     }
 }
 
-fn own(played: &Move) -> crate::Move {
+pub(super) fn own(played: &Move) -> crate::Move {
     played.built_in().expect("the move is of this game")
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::program::ProgramState;
 use super::rules::Kind;
 use super::state::{Board, State};
-use super::{Failure, Move, Origin, Pictures, Rules, Unplayed};
-use crate::{IllegalMove, Seat, Verdict};
+use super::{Failure, Forfeit, Move, Multiplayer, Origin, Pictures, Rules, Unplayed};
+use crate::any::Seat;
+use crate::{IllegalMove, Verdict};
 
 /// A position and the legal moves that led to it.
 pub struct Game {
@@ -15,6 +16,8 @@ pub struct Game {
     pub(super) state: Box<dyn State>,
     pub(super) moves: Vec<Move>,
     seats: Vec<Seat>,
+    /// In a game that has been rewound or is being replayed, some of these may be still to come.
+    forfeits: Vec<Forfeit>,
     pictures: Pictures,
 }
 
@@ -26,6 +29,7 @@ impl Clone for Game {
             state: self.state.fork(),
             moves: self.moves.clone(),
             seats: self.seats.clone(),
+            forfeits: self.forfeits.clone(),
             pictures: self.pictures.clone(),
         }
     }
@@ -48,6 +52,7 @@ impl Game {
                 let game = crate::Game::new(crate::Origin { rules, start: origin.start });
                 Game::from_state(origin, game)
             }
+            &Kind::Multiplayer(rules) => Game::from_state(origin, Multiplayer::new(rules)),
             Kind::Program(rules) => {
                 let state = ProgramState::set_up(rules, origin.seed)?;
                 Game::from_state(origin, state)
@@ -64,7 +69,28 @@ impl Game {
         if let Board::Picture(picture) = first.board() {
             pictures.push(picture);
         }
-        Game { origin, state: first.fork(), first, moves: Vec::new(), seats: Vec::new(), pictures }
+        let (moves, seats, forfeits) = Default::default();
+        Game { origin, state: first.fork(), first, moves, seats, forfeits, pictures }
+    }
+
+    /// This game with more `forfeits`, each of which takes effect when the game reaches its ply.
+    #[must_use]
+    pub fn with_forfeits(mut self, forfeits: &[Forfeit]) -> Game {
+        forfeits.iter().for_each(|forfeit| self.forfeit(forfeit.clone()));
+        self
+    }
+
+    /// Adds one forfeit, as [`Game::with_forfeits`] does.
+    pub fn forfeit(&mut self, forfeit: Forfeit) {
+        if forfeit.ply == self.moves.len() {
+            self.state.put_out(forfeit.seat);
+        }
+        self.forfeits.push(forfeit);
+    }
+
+    /// The forfeits so far, in order.
+    pub fn forfeits(&self) -> &[Forfeit] {
+        &self.forfeits[..self.forfeits.partition_point(|forfeit| forfeit.ply <= self.moves.len())]
     }
 
     /// This game after more `moves`, or the number of the first that fails, counted from 1.
@@ -86,7 +112,10 @@ impl Game {
     /// This game as it was after its first `plies` moves.
     pub fn rewound(&self, plies: usize) -> Result<Game, Failure> {
         let start = Game::starting_at(self.origin.clone(), Arc::clone(&self.first));
-        start.after(self.moves.iter().take(plies)).map_err(|(_, why)| why.of_legal_move())
+        start
+            .with_forfeits(&self.forfeits)
+            .after(self.moves.iter().take(plies))
+            .map_err(|(_, why)| why.of_legal_move())
     }
 
     /// Plays a move for the mover.
@@ -104,6 +133,8 @@ impl Game {
         self.state.play(played, on_delay)?;
         self.moves.push(played.clone());
         self.seats.push(seat);
+        let due = self.forfeits.iter().filter(|forfeit| forfeit.ply == self.moves.len());
+        due.for_each(|forfeit| self.state.put_out(forfeit.seat));
         if let Board::Picture(picture) = self.state.board() {
             self.pictures.push(picture);
         }
@@ -132,8 +163,15 @@ impl Game {
 
     /// The places that won the game, each as the move to it.
     pub fn winning_line(&self) -> Vec<Move> {
-        let line = self.built_in().map(|game| game.position().winning_line());
-        line.into_iter().flatten().map(Move::from).collect()
+        match self.board() {
+            Board::BuiltIn(game) => {
+                game.position().winning_line().into_iter().map(Move::from).collect()
+            }
+            Board::Multiplayer(board) => {
+                board.winning_cells().into_iter().map(Move::from).collect()
+            }
+            Board::Picture(_) => Vec::new(),
+        }
     }
 
     /// What a record needs in order to show each position so far without the rules program.
@@ -161,12 +199,12 @@ impl Game {
         self.state.legal()
     }
 
-    /// How the game ended on the board, if it has.
+    /// How the game ended, if it has.
     pub fn verdict(&self) -> Option<Verdict> {
-        self.state.verdict()
+        self.state.verdict().or_else(|| Forfeit::verdict(self.forfeits(), self.rules().players()))
     }
 
-    /// Whether the game has ended on the board.
+    /// Whether the game has ended.
     pub fn is_over(&self) -> bool {
         self.verdict().is_some()
     }

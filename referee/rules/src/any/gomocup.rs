@@ -1,7 +1,7 @@
 //! The Gomocup protocol, for callers that hold any game.
 
 use super::{Allowance, Game, GameClock, Line, Rules, TimeControl, Timers};
-use crate::Seat;
+use crate::any::Seat;
 use crate::gomocup::{self, Manager};
 use crate::protocol::NO_LIMIT;
 
@@ -14,7 +14,7 @@ pub fn can_play(rules: &Rules) -> bool {
 
 /// The manager of an engine that plays under `time`.
 pub fn manager(rules: &Rules, time: TimeControl, memory_bytes: u64) -> Manager {
-    let first = Timers::new(time, rules).allowance(Seat::First, 0);
+    let first = Timers::new(time, rules).allowance(Seat::FIRST, 0);
     let game_ms = time.game_clock.map_or(0, |_| time_left_ms(time, first, rules, 0));
     Manager::with_game_time(
         rules.built_in().expect(ONLY_GOMOKU),

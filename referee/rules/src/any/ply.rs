@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::program::compact;
-use super::{Move, Origin};
+use super::{Game, Move, Origin};
+use crate::any::Seat;
 use crate::record::{milliseconds, read_step};
-use crate::{Rules, Seat, connect};
+use crate::{Rules, connect};
 
 /// One move of a record.
 #[derive(Clone, Debug)]
@@ -23,17 +24,25 @@ pub struct Ply {
     pub ms: Option<f64>,
     /// What the bot said about the move.
     pub info: Option<Box<RawValue>>,
+    /// Whether a stone is written with its seat, as it is among three or four players.
+    pub(super) names_seat: bool,
 }
 
 impl Ply {
-    /// A move that was not on the clock.
-    pub fn untimed(seat: Seat, played: Move) -> Ply {
-        Ply { seat, played, ms: None, info: None }
+    /// A move of the mover of `game` that was not on the clock.
+    pub fn untimed(game: &Game, played: Move) -> Ply {
+        Ply {
+            seat: game.mover(),
+            played,
+            ms: None,
+            info: None,
+            names_seat: game.rules().players() > 2,
+        }
     }
 
-    /// A bot's move. Its time is kept to the microsecond.
-    pub fn timed(seat: Seat, (played, info): super::Reply, charged: Duration) -> Ply {
-        Ply { seat, played, ms: Some(milliseconds(charged)), info }
+    /// A move of the bot that is to move in `game`. Its time is kept to the microsecond.
+    pub fn timed(game: &Game, (played, info): super::Reply, charged: Duration) -> Ply {
+        Ply { ms: Some(milliseconds(charged)), info, ..Ply::untimed(game, played) }
     }
 
     /// Reads the JSON of the move at `index` of a game.
@@ -49,10 +58,10 @@ impl Ply {
     }
 }
 
-impl super::Game {
+impl Game {
     /// The moves so far, none of which was on the clock.
     pub fn untimed_plies(&self) -> Vec<Ply> {
-        let ply = |(&seat, played): (_, &Move)| Ply::untimed(seat, played.clone());
+        let ply = |(&seat, played): (_, &Move)| Ply { seat, ..Ply::untimed(self, played.clone()) };
         self.seats().iter().zip(self.moves()).map(ply).collect()
     }
 }
@@ -68,8 +77,15 @@ impl Serialize for Ply {
             #[serde(skip_serializing_if = "Option::is_none")]
             info: &'a Option<Box<RawValue>>,
         }
-        let &Ply { seat, ref played, ms, ref info } = self;
+        #[derive(Serialize)]
+        struct Seated {
+            seat: Seat,
+            #[serde(flatten)]
+            ply: crate::Ply,
+        }
+        let &Ply { seat, ref played, ms, ref info, names_seat } = self;
         match self.built_in() {
+            Some(ply) if names_seat => Seated { seat, ply }.serialize(serializer),
             Some(ply) => ply.serialize(serializer),
             None => Listed { seat, r#move: played, ms, info }.serialize(serializer),
         }
@@ -87,7 +103,8 @@ impl JsonSchema for Ply {
 }
 
 /// A move, with the time charged and what the bot said. It has `row` and `col` in Connect-N, `from`
-/// and `to` in chess, and `seat` and `move` under a rules program.
+/// and `to` in chess, and `seat` and `move` under a rules program. Among three or four players it
+/// has `seat` too.
 #[derive(Deserialize, JsonSchema)]
 #[serde(expecting = "a move")]
 pub(super) struct PlyFields {
@@ -107,8 +124,10 @@ impl PlyFields {
     pub(super) fn read(self, origin: &Origin, index: usize) -> Result<Ply, String> {
         let cell = self.row.zip(self.col).map(|(row, col)| Ok(connect::Cell { row, col }.into()));
         let step = self.from.zip(self.to).map(|(from, to)| read_step(&from, &to).map(Move::from));
+        let names_seat = origin.rules.players() > 2;
         // The move of another built-in game is read too, so that a replay reports it as illegal.
-        let (played, needed) = match origin.rules.built_in() {
+        let (played, needed) = match origin.rules.for_two() {
+            Some(_) if names_seat => (cell, "a move needs `seat`, `row` and `col`"),
             Some(Rules::Connect(_)) => (cell.or(step), "a move needs `row` and `col`"),
             Some(Rules::Chess) => (step.or(cell), "a move needs `from` and `to`"),
             None => {
@@ -117,9 +136,12 @@ impl PlyFields {
                 (played, "a move needs `seat` and `move`")
             }
         };
-        let seat = origin.built_in().map(|origin| origin.seat_of(index)).or(self.seat);
+        let seat = origin.built_in().map(|origin| origin.seat_of(index).into()).or(self.seat);
+        let seat = seat.filter(|seat| seat.index() < origin.rules.players());
         match (seat, played.unwrap_or(Err(needed))) {
-            (Some(seat), Ok(played)) => Ok(Ply { seat, played, ms: self.ms, info: self.info }),
+            (Some(seat), Ok(played)) => {
+                Ok(Ply { seat, played, ms: self.ms, info: self.info, names_seat })
+            }
             (_, played) => Err(format!("moves[{index}]: {}", played.err().unwrap_or(needed))),
         }
     }

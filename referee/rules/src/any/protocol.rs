@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Ending, Game, Move, Rules};
-use crate::Seat;
+use super::rules::Kind;
+use super::{Ending, Game, Move, Multiplayer, Rules};
+use crate::any::Seat;
 use crate::protocol::{Briefing, end_line};
 use crate::reply::Judged;
 
@@ -59,6 +60,43 @@ impl ListedTurn {
         // The search saves parsing each turn of a built-in game twice.
         let turn: ListedTurn =
             line.contains("\"options\"").then(|| serde_json::from_str(line).ok())??;
-        (turn.rules.built_in().is_none() && !turn.legal.is_empty()).then_some(turn)
+        (turn.rules.lacks_program() && !turn.legal.is_empty()).then_some(turn)
+    }
+}
+
+/// A turn of Connect-N for three or four, as a built-in bot sees it.
+#[derive(Debug)]
+pub struct MultiplayerTurn {
+    /// The game that is played.
+    pub rules: Rules,
+    /// An unfinished position with the bot to move.
+    pub position: Multiplayer,
+    /// The number of moves played.
+    pub ply: u32,
+    /// The bot's seed for this game.
+    pub seed: u32,
+}
+
+impl MultiplayerTurn {
+    /// `None` for any other line.
+    pub fn parse(line: &str) -> Option<MultiplayerTurn> {
+        #[derive(Deserialize)]
+        struct Wire {
+            rules: Rules,
+            you: Seat,
+            ply: u32,
+            seed: u32,
+            board: Vec<Vec<u8>>,
+            #[serde(default)]
+            out: Vec<Seat>,
+        }
+        let Wire { rules, you, ply, seed, board, mut out } =
+            line.contains("\"players\"").then(|| serde_json::from_str(line).ok())??;
+        let Kind::Multiplayer(shape) = rules.0 else { return None };
+        out.retain(|&seat| seat != you);
+        let position = Multiplayer::from_rows(shape, board, out, you)
+            .ok()
+            .filter(|_| you.index() < shape.players)?;
+        Some(MultiplayerTurn { rules, position, ply, seed })
     }
 }

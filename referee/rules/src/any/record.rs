@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::ply::PlyFields;
-use super::{Allowance, GameClock, Origin, Pictures, Ply, Rules, TimeControl, Timers};
-use crate::record::no_logs;
-use crate::{BySeat, GameId, LogSpan, Pairing, Seat, Stage, Start, Verdict};
+use super::{Allowance, Forfeit, GameClock, Origin, Pictures, Ply, Rules, TimeControl, Timers};
+use crate::any::{BySeat, Seat};
+use crate::{GameId, LogSpan, Pairing, Stage, Start, Verdict, derive_seed};
 
 /// Everything about one finished game.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +54,9 @@ pub struct Record<P = Ply> {
     /// What a rules program drew before the first move, and after each move.
     #[serde(default, skip_serializing_if = "Pictures::is_empty")]
     pub pictures: Pictures,
+    /// Among three or four players: the forfeits, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub out: Vec<Forfeit>,
     /// How the game ended.
     pub result: Verdict,
     /// The machine that played it.
@@ -67,6 +70,10 @@ pub struct Record<P = Ply> {
     pub logs: BySeat<Option<LogSpan>>,
 }
 
+fn no_logs(logs: &BySeat<Option<LogSpan>>) -> bool {
+    logs.0.iter().all(Option::is_none)
+}
+
 /// A [`Record`] with the fields of another record, except for those that are given.
 macro_rules! record {
     ($other:ident with $($given:ident),+) => {
@@ -78,17 +85,17 @@ macro_rules! record {
             round: $other.round,
             pair: $other.pair,
             start: $other.start,
-            players: $other.players,
-            versions: $other.versions,
+            players: $other.players.into(),
+            versions: $other.versions.into(),
             seed: $other.seed,
-            seeds: $other.seeds,
+            seeds: $other.seeds.into(),
             time_ms: $other.time_ms,
             margin_ms: $other.margin_ms,
             opening: $other.opening,
             result: $other.result,
             host: $other.host,
             processor: $other.processor,
-            logs: $other.logs,
+            logs: $other.logs.into(),
         }
     };
 }
@@ -102,12 +109,43 @@ impl Serialize for Record {
 /// What a move's fields mean depends on `rules`, which may come after the moves.
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Record, D::Error> {
-        let raw = Record::<PlyFields>::deserialize(deserializer)?;
+        let mut raw = Record::<PlyFields>::deserialize(deserializer)?;
+        if raw.logs.0.is_empty() {
+            raw.logs = BySeat::blank(raw.rules.players());
+        }
+        raw.check_seats().map_err(de::Error::custom)?;
         let origin = Origin { rules: raw.rules, start: raw.start, seed: 0 };
         let moves = raw.moves.into_iter().enumerate().map(|(index, ply)| ply.read(&origin, index));
         let moves = moves.collect::<Result<_, _>>().map_err(de::Error::custom)?;
-        let (rules, pictures, game_clock) = (origin.rules, raw.pictures, raw.game_clock);
-        Ok(record!(raw with rules, moves, pictures, game_clock))
+        let (rules, pictures, game_clock, out) =
+            (origin.rules, raw.pictures, raw.game_clock, raw.out);
+        Ok(record!(raw with rules, moves, pictures, game_clock, out))
+    }
+}
+
+impl<P> Record<P> {
+    /// Checks that each list has one item for each player, and that no other seat is named.
+    fn check_seats(&self) -> Result<(), String> {
+        let count = self.rules.players();
+        let lists = [
+            ("players", self.players.0.len()),
+            ("versions", self.versions.0.len()),
+            ("seeds", self.seeds.0.len()),
+            ("logs", self.logs.0.len()),
+        ];
+        if let Some((key, length)) = lists.into_iter().find(|&(_, length)| length != count) {
+            return Err(format!("`{key}` has {length} items, and the game has {count} players"));
+        } else if count == 2 && !self.out.is_empty() {
+            return Err("`out` has no meaning in a game of two".into());
+        }
+        let out = self.out.iter().map(|forfeit| forfeit.seat);
+        let mut named = out
+            .chain(self.result.any_ending().winner)
+            .chain(self.result.forfeited().iter().copied());
+        match named.find(|seat| seat.index() >= count) {
+            Some(seat) => Err(format!("a game of {count} players has no seat {seat}")),
+            None => Ok(()),
+        }
     }
 }
 
@@ -115,21 +153,22 @@ impl From<crate::Record> for Record {
     fn from(record: crate::Record) -> Record {
         let origin = record.origin();
         let ply = |(index, crate::Ply { played, ms, info })| Ply {
-            seat: origin.seat_of(index),
+            seat: origin.seat_of(index).into(),
+            names_seat: false,
             played: crate::Move::into(played),
             ms,
             info,
         };
         let moves = record.moves.into_iter().enumerate().map(ply).collect();
-        let (rules, pictures, game_clock) = (record.rules.into(), Pictures::default(), None);
-        record!(record with rules, moves, pictures, game_clock)
+        let (rules, (pictures, game_clock, out)) = (record.rules.into(), Default::default());
+        record!(record with rules, moves, pictures, game_clock, out)
     }
 }
 
 impl Record {
-    /// Who met whom.
+    /// Who met whom. The first two players alone decide the id of a game of more.
     pub fn pairing(&self) -> Pairing<'_> {
-        let players = self.players.each_ref().map(String::as_str);
+        let players = self.players.first_two().map(String::as_str);
         Pairing { stage: self.stage, players, pair: self.pair.unwrap_or(1) }
     }
 
@@ -149,8 +188,13 @@ impl Record {
         Timers::new(self.time(), &self.rules).through(&self.moves)
     }
 
+    /// The evidence of every forfeit, or else what a rules program said of its result.
+    pub fn detail(&self) -> String {
+        if self.out.is_empty() { self.result.detail.clone() } else { Forfeit::details(&self.out) }
+    }
+
     /// How many moves `seat` chose for itself.
-    pub fn own_moves(&self, seat: Seat) -> u32 {
+    pub fn own_moves(&self, seat: crate::Seat) -> u32 {
         self.moves.iter().skip(self.opening).filter(|ply| ply.seat == seat).count() as u32
     }
 
@@ -159,5 +203,19 @@ impl Record {
         let mut hasher = DefaultHasher::new();
         self.moves.iter().for_each(|ply| ply.played.hash(&mut hasher));
         hasher.finish()
+    }
+}
+
+impl GameId {
+    /// The seeds sent to this many bots. Those of the first two are [`GameId::seeds`].
+    #[doc(hidden)]
+    pub fn seeds_for(&self, players: usize, run_seed: u64) -> BySeat<u32> {
+        let two = self.seeds(run_seed);
+        let further = |seat: Seat| {
+            (derive_seed(run_seed, &["seats", self.as_str(), &seat.to_string()]) >> 33) as u32
+        };
+        BySeat::from_fn(players, |seat| {
+            seat.of_two().map_or_else(|| further(seat), |seat| two[seat])
+        })
     }
 }

@@ -9,7 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
+use super::multiplayer::MultiplayerRules;
 use super::program::Program;
+use super::{Impossible, MOST_PLAYERS};
 use crate::connect;
 use crate::text::excerpt;
 
@@ -30,6 +32,7 @@ pub struct Rules(pub(super) Kind);
 #[schemars(inline)]
 pub(super) enum Kind {
     BuiltIn(crate::Rules),
+    Multiplayer(MultiplayerRules),
     Program(ProgramRules),
 }
 
@@ -85,36 +88,74 @@ impl Rules {
 
     /// Whether moves can be neither played nor judged, for want of the rules program.
     pub fn lacks_program(&self) -> bool {
-        self.built_in().is_none() && self.program().is_none()
+        matches!(&self.0, Kind::Program(rules) if rules.program.is_none())
     }
 
-    /// The rules, if they are those of a built-in game.
+    /// The same game for this many players.
+    pub fn for_players(self, players: usize) -> Result<Rules, Impossible> {
+        let refuse = |cause, remedy: &str| {
+            Err(Impossible { cause, remedy: remedy.into(), keys: Vec::new() })
+        };
+        match (players, self.connect()) {
+            _ if players == self.players() => Ok(self),
+            (2, Some(board)) => Ok(crate::Rules::Connect(board).into()),
+            (3..=MOST_PLAYERS, Some(board)) => {
+                Ok(Rules(Kind::Multiplayer(MultiplayerRules { board, players })))
+            }
+            (3..=MOST_PLAYERS, None) => refuse(
+                format!("{self} is for two players"),
+                "name two, or choose a game of Connect-N",
+            ),
+            _ => refuse(
+                format!("a game has 2 to {MOST_PLAYERS} players, not {players}"),
+                "name one for each seat",
+            ),
+        }
+    }
+
+    /// How many players the game has.
+    pub fn players(&self) -> usize {
+        if let Kind::Multiplayer(rules) = self.0 { rules.players } else { 2 }
+    }
+
+    /// The built-in game of two on the same board, unless this is the game of a rules program.
+    pub(super) fn for_two(&self) -> Option<crate::Rules> {
+        match self.0 {
+            Kind::Multiplayer(rules) => Some(crate::Rules::Connect(rules.board)),
+            _ => self.built_in(),
+        }
+    }
+
+    /// The rules, if they are those of a built-in game of two.
     pub fn built_in(&self) -> Option<crate::Rules> {
         if let Kind::BuiltIn(rules) = self.0 { Some(rules) } else { None }
     }
 
     /// The board, if the game is Connect-N.
     pub(super) fn connect(&self) -> Option<connect::Rules> {
-        self.built_in()?.connect()
+        self.for_two()?.connect()
     }
 
     /// Whether both are one game, perhaps on different boards or with different options.
     pub fn is_same_kind(&self, other: &Rules) -> bool {
         match (&self.0, &other.0) {
-            (Kind::BuiltIn(one), Kind::BuiltIn(other)) => one.is_same_kind(*other),
             (Kind::Program(one), Kind::Program(other)) => one.is_same_game(other),
-            _ => false,
+            _ => self
+                .for_two()
+                .zip(other.for_two())
+                .is_some_and(|(one, other)| one.is_same_kind(other)),
         }
     }
 
     /// The per-move limit when none is given.
     pub fn default_time(&self) -> Duration {
-        self.built_in().map_or(USUAL_TIME, crate::Rules::default_time)
+        self.for_two().map_or(USUAL_TIME, crate::Rules::default_time)
     }
 
     /// The most moves that the mover can still have after `plies`, if the game's length is known.
     pub(super) fn most_own_moves(&self, plies: usize) -> Option<u32> {
-        let (longest, _) = self.built_in()?.longest_and_usual_game();
+        let (longest, _) = self.for_two()?.longest_and_usual_game();
+        // Among more players too, since all but two of them may forfeit.
         Some(longest.saturating_sub(plies).div_ceil(2) as u32)
     }
 
@@ -137,7 +178,7 @@ impl Rules {
     pub fn remedy_for_draws(&self) -> &'static str {
         let usual =
             "start from uneven positions (a longer --opening), or change the game's options";
-        self.built_in().map_or(usual, crate::Rules::remedy_for_draws)
+        self.for_two().map_or(usual, crate::Rules::remedy_for_draws)
     }
 
     /// What to tell a bot that has gone past the edge of the board.
@@ -147,7 +188,7 @@ impl Rules {
                 "This game is {self}. If the bot has sizes of its own, take them from the turn."
             )
         };
-        self.built_in().map_or_else(usual, crate::Rules::remedy_for_range)
+        self.for_two().map_or_else(usual, crate::Rules::remedy_for_range)
     }
 }
 
@@ -155,11 +196,16 @@ impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
         // The name does not tell the kind, because a course may call its own game "chess".
         let fields = Value::deserialize(deserializer)?;
-        let kind = match fields.get("options") {
-            Some(_) => serde_json::from_value(fields).map(Kind::Program),
-            None => serde_json::from_value(fields).map(Kind::BuiltIn),
-        };
-        kind.map(Rules).map_err(de::Error::custom)
+        if fields.get("options").is_some() {
+            return serde_json::from_value(fields)
+                .map(Kind::Program)
+                .map(Rules)
+                .map_err(de::Error::custom);
+        }
+        let players =
+            fields.get("players").map_or(Ok(2), usize::deserialize).map_err(de::Error::custom)?;
+        let rules: crate::Rules = serde_json::from_value(fields).map_err(de::Error::custom)?;
+        Rules::from(rules).for_players(players).map_err(|why| de::Error::custom(why.cause))
     }
 }
 
@@ -167,6 +213,9 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ProgramRules { game, options, .. } = match &self.0 {
             Kind::BuiltIn(rules) => return rules.fmt(f),
+            Kind::Multiplayer(rules) => {
+                return write!(f, "{} for {} players", rules.board, rules.players);
+            }
             Kind::Program(rules) => rules,
         };
         let option = |(key, value): (&String, &Value)| match value {

@@ -1,13 +1,16 @@
 //! The interface that every game implements.
 
-use super::{Failure, Move, Picture, Unplayed};
+use super::{Failure, Move, Multiplayer, Picture, Unplayed};
+use crate::any::Seat;
 use crate::reply::{Fields, Refusal};
-use crate::{IllegalMove, Misreading, Seat, Verdict};
+use crate::{IllegalMove, Misreading, Verdict};
 
 /// What there is to draw.
 pub enum Board<'a> {
     /// A built-in game, which has a drawing of its own.
     BuiltIn(&'a crate::Game),
+    /// Connect-N for three or four.
+    Multiplayer(&'a Multiplayer),
     /// What a rules program has drawn. It is empty if the program draws nothing.
     Picture(&'a Picture),
 }
@@ -23,6 +26,8 @@ pub(super) trait State: Send + Sync {
     fn legal(&self) -> Vec<Move>;
     /// Plays a move. If that is taking a while, it calls `on_delay`.
     fn play(&mut self, played: &Move, on_delay: &mut dyn FnMut()) -> Result<(), Unplayed>;
+    /// Leaves `seat` out of the turns to come. A game of two has none, since a forfeit ends it.
+    fn put_out(&mut self, _seat: Seat) {}
     /// Whether playing this legal move would end the game.
     fn ends_game(&self, played: &Move) -> Result<bool, Failure>;
     /// Whether a win is so near that this position would be an unfair opening.

@@ -10,9 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ply, Rules};
+use crate::any::{BySeat, Seat};
 use crate::protocol::NO_LIMIT;
 use crate::record::milliseconds;
-use crate::{BySeat, Seat};
 
 /// A clock is spread over at most this many of a bot's coming moves, as most games end early.
 const MOVES_AHEAD: u32 = 20;
@@ -124,8 +124,8 @@ impl TimeControl {
     pub fn spent_on(self, rules: &Rules, moves: u32, share: f64) -> Duration {
         let mut timers = Timers::new(self, rules);
         let spend = |number| {
-            let time = millis(timers.allowance(Seat::First, 2 * number).time_ms).mul_f64(share);
-            timers.spend(Seat::First, time);
+            let time = millis(timers.allowance(Seat::FIRST, 2 * number).time_ms).mul_f64(share);
+            timers.spend(Seat::FIRST, time);
             time
         };
         (0..moves as usize).map(spend).sum()
@@ -173,7 +173,11 @@ impl Timers {
             None => 0,
             Some(GameClock::Total { total_ms: ms, .. } | GameClock::Bank { bank_ms: ms }) => ms,
         };
-        Timers { control, rules: rules.clone(), left: BySeat::from_fn(|_| millis(full)) }
+        Timers {
+            control,
+            rules: rules.clone(),
+            left: BySeat::from_fn(rules.players(), |_| millis(full)),
+        }
     }
 
     /// These timers after more moves.

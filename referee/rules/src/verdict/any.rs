@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Seat;
+use crate::any::Seat;
 
 const RULES: &str = "rules";
 
@@ -74,24 +74,26 @@ impl fmt::Display for Reason {
 /// Who won and why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Ending {
-    /// Nobody after a draw, or when both seats forfeited.
+    /// Nobody after a draw, or when every seat forfeited.
     pub winner: Option<Seat>,
     /// What ended the game.
     pub reason: Reason,
 }
 
 impl Ending {
-    /// An ending that scores the same. Its reason is for showing only if it is a forfeit.
+    /// An ending that scores the same in a game of two. Its reason is for showing only if it is a
+    /// forfeit. A game of more players is never scored, and then only the reason has a meaning.
     pub fn scored(self) -> crate::Ending {
+        let winner = self.winner.and_then(Seat::of_two);
         match self.reason {
-            Reason::Known(reason) => crate::Ending { winner: self.winner, reason },
-            Reason::Rules => crate::Ending::decreed(self.winner, true),
+            Reason::Known(reason) => crate::Ending { winner, reason },
+            Reason::Rules => crate::Ending::decreed(winner, true),
         }
     }
 }
 
 impl From<crate::Ending> for Ending {
     fn from(crate::Ending { winner, reason }: crate::Ending) -> Ending {
-        Ending { winner, reason: Reason::Known(reason) }
+        Ending { winner: winner.map(Seat::from), reason: Reason::Known(reason) }
     }
 }

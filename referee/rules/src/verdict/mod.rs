@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Seat;
+use crate::any::Seat as AnySeat;
 
 /// Why a game ended.
 #[derive(
@@ -103,10 +104,10 @@ impl Ending {
 /// An ending with its evidence: the `result` of a record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
-    winner: Option<Seat>,
+    winner: Option<AnySeat>,
     reason: any::Reason,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) forfeited: Vec<Seat>,
+    pub(crate) forfeited: Vec<AnySeat>,
     /// What a bot that forfeited sent or failed to send, and at which move. Or else what a rules
     /// program said of its result.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -116,22 +117,41 @@ pub struct Verdict {
 impl Verdict {
     /// The verdict for `ending`, which also fixes the seats that forfeited.
     pub fn new(ending: Ending, detail: String) -> Verdict {
-        let forfeited = Seat::BOTH.into_iter().filter(|&seat| ending.forfeited_by(seat)).collect();
-        Verdict {
-            winner: ending.winner,
-            reason: any::Reason::Known(ending.reason),
-            forfeited,
-            detail,
-        }
+        let forfeited = Seat::BOTH.into_iter().filter(|&seat| ending.forfeited_by(seat));
+        let forfeited: Vec<_> = forfeited.map(AnySeat::from).collect();
+        Verdict::among(ending.winner.map(AnySeat::from), ending.reason, &forfeited, detail)
+    }
+
+    /// The verdict in a game of any number of players.
+    pub(crate) fn among(
+        winner: Option<AnySeat>,
+        reason: Reason,
+        forfeited: &[AnySeat],
+        detail: String,
+    ) -> Verdict {
+        let mut forfeited = forfeited.to_vec();
+        forfeited.sort_unstable();
+        Verdict { winner, reason: any::Reason::Known(reason), forfeited, detail }
     }
 
     pub(crate) fn of_program(winner: Option<Seat>, detail: String) -> Verdict {
-        Verdict { winner, reason: any::Reason::Rules, forfeited: Vec::new(), detail }
+        Verdict {
+            winner: winner.map(AnySeat::from),
+            reason: any::Reason::Rules,
+            forfeited: Vec::new(),
+            detail,
+        }
     }
 
     /// Who won and why. The result of a rules program has the reason of [`Ending::decreed`].
     pub fn ending(&self) -> Ending {
         self.any_ending().scored()
+    }
+
+    /// The seats that forfeited, in order.
+    #[doc(hidden)]
+    pub fn forfeited(&self) -> &[AnySeat] {
+        &self.forfeited
     }
 
     /// Who won and why, as it is recorded and shown.

@@ -6,8 +6,8 @@ use arena::any::{Audience, Choice, Played, Setup};
 use arena::{Contestant, Player, Tracer, Worker};
 use common::Result;
 use entrants::host_faults;
-use rules::any::{Allowance, Game, Move, Ply, Timers};
-use rules::{BySeat, Reason, Verdict, derive_seed};
+use rules::any::{Allowance, BySeat, Game, Move, Ply, Timers};
+use rules::{Reason, Verdict, derive_seed};
 use store::Note;
 
 use super::suite::{Case, CheckSuite};
@@ -94,7 +94,7 @@ impl<'a> CheckRun<'a> {
         let (game, opening) = (&question.game, question.game.moves().len());
         // The seed follows from the position, so that repeating the position repeats the move.
         let seed = derive_seed(0, &["check", &game.listed(game.moves())]);
-        let seats = BySeat::from_fn(|seat| Contestant {
+        let seats = BySeat::from_fn(2, |seat| Contestant {
             name: self.name,
             player: if seat == game.mover() { self.player } else { &Player::Human },
             seed: (seed >> 33) as u32,

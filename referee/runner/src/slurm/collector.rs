@@ -73,7 +73,9 @@ impl Collector {
                     if self.wanted.remove(&Key::Game(record.id.clone())) =>
                 {
                     let logs = logs.map(|log| STANDARD.decode(log).unwrap_or_default());
-                    writer.add_game(FinishedGame { record: *record, logs }).map(|_| entered())?;
+                    writer
+                        .add_game(FinishedGame { record: *record, logs: logs.into() })
+                        .map(|_| entered())?;
                 }
                 TaskMessage::Checked(ref note @ Note::Check { ref name, .. })
                     if self.wanted.remove(&Key::Check(name.clone())) =>

@@ -59,7 +59,13 @@ fn play(
             let FinishedGame { record, logs } = runner.play_unwatched(worker, &fixture)?;
             let is_doubtful = record.result.ending().reason.is_forfeit();
             let logs = logs.map(|log| STANDARD.encode(log));
-            Ok((TaskMessage::Played { record: Box::new(record), logs }, is_doubtful))
+            Ok((
+                TaskMessage::Played {
+                    record: Box::new(record),
+                    logs: logs.first_two().map(String::clone),
+                },
+                is_doubtful,
+            ))
         }
         Err(name) => {
             let suite = suite.as_ref().ok_or_else(|| Error::host("the request has no check"))?;

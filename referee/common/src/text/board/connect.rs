@@ -3,22 +3,29 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use rules::Seat;
-use rules::connect::{Board, Cell};
+use rules::any::Seat;
+use rules::connect::{Cell, Rules};
 
 use crate::text::DIM;
 
 pub(super) fn mark_of(seat: Seat) -> (Style, &'static str) {
-    match seat {
-        Seat::First => (AnsiColor::Yellow.on_default().bold(), "X"),
-        Seat::Second => (AnsiColor::Red.on_default().bold(), "O"),
-    }
+    let marks = [
+        (AnsiColor::Yellow, "X"),
+        (AnsiColor::Red, "O"),
+        (AnsiColor::Cyan, "#"),
+        (AnsiColor::Green, "V"),
+    ];
+    let (colour, mark) = marks[seat.index()];
+    (colour.on_default().bold(), mark)
 }
 
 /// Draws the board. The stones of a winning line, except the last move, are in [square] brackets.
-pub(super) fn draw(board: &Board, last: Option<Cell>) -> String {
-    let rules = board.rules();
-    let winning = board.winning_cells();
+pub(super) fn draw(
+    rules: Rules,
+    at: impl Fn(Cell) -> Option<Seat>,
+    winning: &[Cell],
+    last: Option<Cell>,
+) -> String {
     let numbers: String = (0..rules.cols()).map(|col| format!("{col:>2} ")).collect();
     let mut text = format!("   {DIM}{}{DIM:#}\n", numbers.trim_end());
     for row in 0..rules.rows() {
@@ -30,7 +37,7 @@ pub(super) fn draw(board: &Board, last: Option<Cell>) -> String {
                 (_, true) => ['[', ']'],
                 _ => [' ', ' '],
             };
-            let (style, symbol) = match board.at(cell) {
+            let (style, symbol) = match at(cell) {
                 Some(seat) if wins => (mark_of(seat).0.invert(), mark_of(seat).1),
                 Some(seat) => mark_of(seat),
                 None => (DIM, "."),

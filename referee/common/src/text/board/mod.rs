@@ -12,18 +12,18 @@ mod connect;
 mod picture;
 
 use anstyle::Style;
-use rules::any::{Board, Game, Rules};
-use rules::{Position, Seat};
+use rules::Position;
+use rules::any::{Board, Game, Rules, Seat};
 
 use crate::text::BOLD;
 
 /// What a seat is called on the board, and its style.
 pub fn mark_of(rules: &Rules, seat: Seat) -> (Style, &'static str) {
-    match rules.built_in() {
-        Some(rules::Rules::Chess) => {
+    match (rules.built_in(), seat.of_two()) {
+        (Some(rules::Rules::Chess), Some(seat)) => {
             (BOLD, rules::chess::colour_name(rules::chess::colour_of(seat)))
         }
-        Some(rules::Rules::Connect(_)) | None => connect::mark_of(seat),
+        _ => connect::mark_of(seat),
     }
 }
 
@@ -39,13 +39,27 @@ pub fn plain_board(game: &Game) -> String {
 
 /// Draws the board with styles. Without `has_figures`, a chess piece is its FEN letter.
 pub fn draw(game: &Game, has_figures: bool) -> String {
+    let last_cell = game.moves().last().and_then(|last| last.built_in()?.cell());
     let game = match game.board() {
+        Board::Multiplayer(board) => {
+            return connect::draw(
+                board.rules(),
+                |cell| board.at(cell),
+                &board.winning_cells(),
+                last_cell,
+            );
+        }
         Board::BuiltIn(game) => game,
         Board::Picture(drawn) => return picture::draw(drawn, game),
     };
     let last = game.moves().last();
     match (game.position(), game.origin().position()) {
-        (Position::Connect(board), _) => connect::draw(board, last.and_then(|last| last.cell())),
+        (Position::Connect(board), _) => connect::draw(
+            board.rules(),
+            |cell| board.at(cell).map(Seat::from),
+            &board.winning_cells(),
+            last_cell,
+        ),
         (Position::Chess(board), start) => {
             let start = if let Position::Chess(start) = start { start } else { *board };
             chess::draw(board, &start, last.and_then(|last| last.step()), has_figures)

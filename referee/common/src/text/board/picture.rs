@@ -16,7 +16,7 @@ pub(super) fn draw(Picture { grid, text }: &Picture, game: &Game) -> String {
     let is_numbered = game.moves().iter().chain(&game.legal()).any(|any| any.place().is_some());
     let symbol = |square: &Square| match square {
         Square::Empty => (DIM, ".".into()),
-        Square::Stone(seat) => (mark_of(*seat).0, mark_of(*seat).1.into()),
+        &Square::Stone(seat) => (mark_of(seat.into()).0, mark_of(seat.into()).1.into()),
         Square::Text(text) => (Style::new(), printable(text)),
     };
     let width =

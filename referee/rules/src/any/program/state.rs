@@ -11,7 +11,7 @@ use crate::any::{Failure, Move, Picture, Record, Unplayed};
 use crate::protocol::json;
 use crate::reply::{Fields, Refusal};
 use crate::text::excerpt;
-use crate::{IllegalMove, Misreading, Seat, Verdict};
+use crate::{IllegalMove, Misreading, Seat, Verdict, any};
 
 /// What says how the game goes on.
 enum Source {
@@ -105,7 +105,10 @@ fn recorded_answer(record: &Record, plies: usize, before: &Picture) -> Result<An
     let ending = record.result.ending();
     let mut answer = Answer::blank(ending.winner.map_or(Seat::First, Seat::other), picture);
     match record.moves.get(plies) {
-        Some(ply) => (answer.mover, answer.legal.moves) = (ply.seat, vec![ply.played.clone()]),
+        Some(ply) => {
+            answer.mover = ply.seat.of_two().expect("a record has only the seats of its game");
+            answer.legal.moves = vec![ply.played.clone()];
+        }
         None if ending.reason.is_forfeit() => {}
         None => {
             answer.result = Some(Verdict::of_program(ending.winner, record.result.detail.clone()))
@@ -119,8 +122,8 @@ impl State for ProgramState {
         Box::new(self.clone())
     }
 
-    fn mover(&self) -> Seat {
-        self.answer.mover
+    fn mover(&self) -> any::Seat {
+        self.answer.mover.into()
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -150,7 +153,7 @@ impl State for ProgramState {
         for legal in &self.answer.legal.moves {
             if self
                 .result_after(legal)?
-                .is_some_and(|end| end.ending().winner == Some(self.mover()))
+                .is_some_and(|end| end.any_ending().winner == Some(self.mover()))
             {
                 return Ok(true);
             }

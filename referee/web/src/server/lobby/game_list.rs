@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use common::input::name_of;
-use rules::any::Ending;
-use rules::{BySeat, derive_seed};
+use rules::any::{BySeat, Ending};
+use rules::derive_seed;
 use serde::Serialize;
 use store::{BrowserGames, GameIndex, Manifest, PlayNote, RunFolder, Token, UnfinishedGame};
 
@@ -75,7 +75,7 @@ impl GameList {
 
 impl ListedGame {
     fn new(folder: RunFolder, note: PlayNote, manifest: &Manifest, plies: usize) -> ListedGame {
-        let players = BySeat(manifest.sides().map(String::from));
+        let players = manifest.players().map(|&name| name.to_owned());
         let (token, title) = (note.token.clone(), manifest.settings.origin().to_string());
         ListedGame { token, players, title, plies, result: None, at: 0, note, folder }
     }
@@ -92,7 +92,7 @@ impl ListedGame {
         // An earlier version wrote no note, so such a game gets a token that is always the same.
         let note = PlayNote::read(&folder).ok()?.unwrap_or_else(|| {
             let token = u128::from(derive_seed(record.seed, &[&name_of(folder.path())])).into();
-            PlayNote { token, visitor: None, sides: BySeat::default() }
+            PlayNote { token, visitor: None, sides: BySeat::blank(record.rules.players()) }
         });
         let game = ListedGame::new(folder, note, &index.run.manifest, record.moves.len());
         Some(ListedGame { result: Some(record.result.any_ending()), ..game })

@@ -7,10 +7,9 @@ use arena::any::{Audience, Choice};
 use arena::{Player, Worker};
 use common::{Error, Result};
 use entrants::{Entry, Players, RulesProgram};
-use rules::any::{Allowance, Game, Ply};
+use rules::any::{Allowance, BySeat, Forfeit, Game, Ply, Seat};
 use rules::text::printable_lines;
-use rules::{BySeat, Seat};
-use runner::GameRunner;
+use runner::{GamePlan, GameRunner};
 use store::{BrowserGames, FinishedGame, UnfinishedGame};
 use tokio::sync::mpsc;
 
@@ -62,6 +61,8 @@ pub(super) struct GameThread {
     bots: Arc<OfferedBots>,
     /// The number of moves when the bots were started. The arena takes these for an opening.
     begun_at: usize,
+    /// The players who were out by then.
+    out_before: Vec<Forfeit>,
     /// The first failure to write the moves.
     written: Result<()>,
 }
@@ -74,7 +75,15 @@ impl GameThread {
         bots: Arc<OfferedBots>,
         folders: BrowserGames,
     ) -> Result<JoinHandle<()>> {
-        let game = GameThread { saved, live, inbox, bots, begun_at: 0, written: Ok(()) };
+        let game = GameThread {
+            saved,
+            live,
+            inbox,
+            bots,
+            begun_at: 0,
+            out_before: Vec::new(),
+            written: Ok(()),
+        };
         let builder = thread::Builder::new().stack_size(STACK_BYTES);
         builder.spawn(move || game.run(&folders)).map_err(Error::host)
     }
@@ -111,28 +120,33 @@ impl GameThread {
     fn play(&mut self) -> Result<FinishedGame, NoResult> {
         self.give_rules()?;
         let mut start = self.position()?;
-        let names = BySeat(self.saved.manifest.sides().map(String::from));
+        let names = self.saved.manifest.players().map(|&name| name.to_owned());
         let mut players = Players::new();
-        for seat in Seat::BOTH {
+        for seat in names.seats() {
             players.insert(names[seat].clone(), self.player(seat, &names[seat])?);
         }
         self.saved.write_manifest()?;
         self.live.change(|state| state.preparing = None);
 
         let settings = self.saved.manifest.settings.clone();
-        let seated = names.each_ref().map(|name| (name.as_str(), &players[name].1));
+        let seated = names.map(|name| (name.as_str(), &players[name].1));
         let tracer = Some(self.live.printed.tracer(seated, start.clone()));
         let runner = GameRunner { settings, players, tracer };
-        let (settings, names) = (&runner.settings, names.each_ref().map(String::as_str));
-        let fixture = settings.fixtures(names.0).next().expect("there is one game");
+        let (settings, names) = (&runner.settings, names.map(String::as_str));
+        let fixture = settings
+            .fixtures(names.first_two().0.map(|&name| name))
+            .next()
+            .expect("there is one game");
         let worker =
             Worker::with_cores(&self.live.stop, self.bots.sandbox, settings.confinement.cores());
         let mut worker = worker.map_err(Error::from)?;
         loop {
             let printed = self.live.printed.text();
-            self.begun_at = start.moves().len();
-            let earlier = self.saved.plies().to_vec();
-            match runner.play(&mut worker, &fixture, &start, &earlier, settings.limits, self)? {
+            (self.begun_at, self.out_before) = (start.moves().len(), start.forfeits().into());
+            let (earlier, names, limits) =
+                (&self.saved.plies().to_vec(), names.clone(), settings.limits);
+            let plan = GamePlan { fixture: &fixture, names, start: &start, earlier, limits };
+            match runner.play(&mut worker, plan, self)? {
                 Some(game) => return self.whole(game, printed),
                 None => self.written.clone()?,
             }
@@ -165,15 +179,19 @@ impl GameThread {
 
     /// The game after the moves in its folder, which the page is then shown.
     fn position(&self) -> Result<Game> {
-        self.saved.position().inspect(|game| self.live.change(|state| state.show(game)))
+        self.saved
+            .position()
+            .inspect(|game| self.live.change(|state| state.show(game, self.saved.plies())))
     }
 
     /// The version and the player of a seat. A bot's version may change only until it has moved.
     fn player(&mut self, seat: Seat, name: &str) -> Result<(String, Player), NoResult> {
         let seats: Vec<_> = self.saved.plies().iter().map(|ply| ply.seat).collect();
+        let is_out = self.saved.forfeits().iter().any(|forfeit| forfeit.seat == seat);
         let manifest = &mut self.saved.manifest;
-        let (settings, entry) = (&manifest.settings, &mut manifest.entrants[seat as usize]);
-        let Some(key) = &self.saved.note.sides[seat].bot else {
+        let (settings, entry) = (&manifest.settings, &mut manifest.entrants[seat.index()]);
+        // A player who is out is never asked again, and so needs no bot.
+        let Some(key) = self.saved.note.sides[seat].bot.as_ref().filter(|_| !is_out) else {
             return Ok((entry.version.clone(), Player::Human));
         };
         let why = format!("the server no longer offers {name}; start it again with that --bot");
@@ -202,7 +220,7 @@ impl GameThread {
         let FinishedGame { record, logs } = &mut game;
         (record.opening, record.moves) =
             (self.live.state.borrow().opening, self.saved.plies().to_vec());
-        for seat in Seat::BOTH {
+        for seat in printed.seats() {
             logs[seat].splice(..0, printed[seat].bytes());
         }
         // A bot may fail to start only before the first move, so no record can hold this ending.
@@ -229,13 +247,19 @@ impl Audience for GameThread {
         self.written = self.written.clone().and(self.saved.push(ply.clone()));
         self.live.change(|state| {
             state.moves.push(ply, true);
-            state.show(game);
+            state.show(game, self.saved.plies());
             state.legal.clear();
         });
     }
 
+    fn forfeited(&mut self, game: &Game) {
+        self.written = self.written.clone().and(self.saved.set_forfeits(game.forfeits()));
+        self.live.change(|state| state.show(game, self.saved.plies()));
+    }
+
     fn restarted(&mut self) {
         self.rewind(self.begun_at);
+        self.written = self.written.clone().and(self.saved.set_forfeits(&self.out_before));
     }
 
     async fn choose(&mut self, game: &Game) -> Choice {
@@ -244,7 +268,7 @@ impl Audience for GameThread {
         }
         let plies = game.moves().len();
         self.live.change(|state| {
-            state.show(game);
+            state.show(game, self.saved.plies());
             state.legal = game.legal();
         });
         loop {

@@ -132,7 +132,10 @@ impl LiveGame {
                 return true;
             }
             Action::Move { ply, .. } | Action::Hint { ply } => ply == plies,
-            Action::Undo { ply, to } => ply == plies && (state.opening..plies).contains(&to),
+            Action::Undo { ply, to } => {
+                let earliest = state.out.last().map_or(state.opening, |forfeit| forfeit.ply);
+                ply == plies && (earliest..plies).contains(&to)
+            }
         };
         fits && is_waiting && self.actions.try_send(action).is_ok()
     }

@@ -3,8 +3,7 @@
 use common::input::folded;
 use common::{Error, Result};
 use entrants::{Entry, tidy};
-use rules::any::Ply;
-use rules::{BySeat, Seat};
+use rules::any::{BySeat, Ply};
 use serde::Deserialize;
 use settings::{GameOptions, LimitOptions, Schedule, Settings};
 use store::{Manifest, Side};
@@ -33,21 +32,22 @@ impl NewGame {
         limits: &LimitOptions,
     ) -> Result<(BySeat<Side>, Manifest, Vec<Ply>)> {
         // A page may ask for the server's own rules program, and never for a path.
+        let players = self.players.0.len();
         let origin = match (self.game.program(), &bots.own_game) {
-            (None, _) => self.game.origin()?,
-            (Some(_), Some(rules)) => rules.clone().into(),
+            (None, _) => self.game.origin_for(players)?,
+            (Some(_), Some(rules)) => self.game.loaded_as(rules).origin_for(players)?,
             (Some(_), None) => return Err(Error::input("the server no longer offers that game")),
         };
         if self.time_ms.is_some_and(|ms| !(1..=LONGEST_MOVE_MS).contains(&ms)) {
             return Err(Error::input(format!("a move may take 1 to {LONGEST_MOVE_MS} ms")));
         }
         let sides = self.players.map(|Side { bot, name, colour }| Side {
-            name: if bot.is_none() { clipped(&name) } else { String::new() },
-            colour: clipped(&colour),
-            bot,
+            name: if bot.is_none() { clipped(name) } else { String::new() },
+            colour: clipped(colour),
+            bot: bot.clone(),
         });
         let mut entries = Vec::<Entry>::new();
-        for seat in Seat::BOTH {
+        for seat in sides.seats() {
             let mut entry = match &sides[seat] {
                 Side { bot: Some(key), .. } => {
                     let gone =
@@ -58,9 +58,11 @@ impl NewGame {
                 Side { name, .. } if name.is_empty() => person(format!("Player {seat}")),
                 Side { name, .. } => person(name.clone()),
             };
-            if entries.iter().any(|other| folded(&other.name) == folded(&entry.name)) {
-                entry.name += "-2";
-            }
+            let is_free =
+                |name: &String| entries.iter().all(|other| folded(&other.name) != folded(name));
+            let numbered = (2..).map(|number| format!("{}-{number}", entry.name));
+            let name = [entry.name.clone()].into_iter().chain(numbered).find(is_free);
+            entry.name = name.expect("the numbers do not end");
             entries.push(entry);
         }
         let time_ms = self.time_ms.filter(|_| !limits.has_time());

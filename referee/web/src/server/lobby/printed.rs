@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use arena::{Dialect, Flow, Player, Traced, Tracer};
-use rules::any::{self, Game, Line};
+use rules::any::{self, BySeat, Game, Line, Seat};
 use rules::text::printable_lines;
-use rules::{BySeat, Seat, gomocup, protocol};
+use rules::{gomocup, protocol};
 
 use super::lock;
 
@@ -14,10 +14,9 @@ const MOST_LINES: usize = 200;
 const LINE_CHARS: usize = 300;
 
 /// Clones add to the same lines.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Printed(Arc<Mutex<Lines>>);
 
-#[derive(Default)]
 struct Lines {
     last: BySeat<VecDeque<String>>,
     count: u64,
@@ -25,8 +24,9 @@ struct Lines {
 
 impl Printed {
     pub(super) fn starting_with(earlier: &BySeat<String>) -> Printed {
-        let printed = Printed::default();
-        for seat in Seat::BOTH {
+        let lines = Lines { last: BySeat::blank(earlier.0.len()), count: 0 };
+        let printed = Printed(Arc::new(Mutex::new(lines)));
+        for seat in earlier.seats() {
             earlier[seat].lines().for_each(|line| printed.push(seat, line));
         }
         printed
@@ -56,14 +56,14 @@ impl Printed {
 
     /// A tracer that adds what the `players` print, but not their replies.
     pub(super) fn tracer(&self, players: BySeat<(&str, &Player)>, game: Game) -> Tracer {
-        let (printed, first) = (self.clone(), players[Seat::First].0.to_owned());
+        let (printed, names) = (self.clone(), players.map(|&(name, _)| name.to_owned()));
         let dialects = players.map(|(_, player)| match player {
             Player::Bot(launch) => launch.dialect,
             _ => Dialect::Native,
         });
 
         Tracer::new(move |Traced { name, flow, text, .. }| {
-            let seat = if name == first { Seat::First } else { Seat::Second };
+            let Some(seat) = names.seats().find(|&seat| names[seat] == name) else { return };
             if flow == Flow::Logged
                 || (flow == Flow::Heard && !is_reply(text, dialects[seat], &game))
             {
@@ -90,9 +90,9 @@ mod tests {
 
     #[test]
     fn only_the_start_of_each_of_the_last_lines_is_kept() {
-        let printed = Printed::default();
-        (0..1000).for_each(|n| printed.push(Seat::Second, &format!("{n}\x1b{}", "é".repeat(999))));
-        let BySeat([first, second]) = printed.text();
+        let printed = Printed::starting_with(&BySeat::blank(2));
+        (0..1000).for_each(|n| printed.push(Seat::SECOND, &format!("{n}\x1b{}", "é".repeat(999))));
+        let [first, second] = printed.text().0.try_into().unwrap();
         assert_eq!((&*first, second.lines().count(), printed.count()), ("", MOST_LINES, 1000));
         assert!(second.starts_with(&format!("800\\u{{1b}}{}…\n801", "é".repeat(LINE_CHARS - 4))));
     }

@@ -1,15 +1,15 @@
 //! A finished game of the play page, read from its run's folder.
 
 use common::{Error, Result};
-use rules::any::Record;
-use rules::{BySeat, Reason};
+use rules::Reason;
+use rules::any::{BySeat, Record};
 use serde::Serialize;
 use store::{GameIndex, PlayNote, RunFolder};
 
 use super::crash::Crash;
 use super::state::State;
 use crate::Privacy;
-use crate::game::GameData;
+use crate::game::{GameData, without_evidence};
 use crate::site_data::SiteData;
 
 #[derive(Serialize)]
@@ -28,12 +28,15 @@ impl Replay {
         let privacy = if shows_logs { Privacy::Private } else { Privacy::Public };
         let game = SiteData::of(&index.run, &privacy).game(&index, &record.id, true, None)?;
         let mut state = State::new(&note, &index.run.manifest, &record.moves);
+        state.out = without_evidence(&record.out);
         let ending = record.result.ending();
-        if shows_logs && matches!(ending.reason, Reason::Crash | Reason::NoStart) {
-            let log = ending.winner.and_then(|winner| index.bot_log(&record, winner.other()));
-            state.crash = log.and_then(|log| Crash::in_log(&log));
+        if shows_logs
+            && matches!(ending.reason, Reason::Crash | Reason::NoStart)
+            && let &[seat] = record.result.forfeited()
+        {
+            state.crash = index.bot_log(&record, seat).and_then(|log| Crash::in_log(&log));
         }
-        Ok(Replay { game, colours: note.sides.map(|side| side.colour), state })
+        Ok(Replay { game, colours: note.sides.map(|side| side.colour.clone()), state })
     }
 
     pub(super) fn into_state(self) -> State {

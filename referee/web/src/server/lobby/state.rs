@@ -1,13 +1,13 @@
 //! All that a page needs in order to show a game, whether or not it has seen the game before.
 
-use rules::any::{Game, Move, Pictures, Ply, Rules};
-use rules::{BySeat, Seat, Start};
+use rules::Start;
+use rules::any::{BySeat, Forfeit, Game, Move, Pictures, Ply, Rules, Seat, TimeControl, Timers};
 use serde::Serialize;
 use settings::Schedule;
 use store::{Manifest, PlayNote, Side};
 
 use super::crash::Crash;
-use crate::game::Moves;
+use crate::game::{Moves, without_evidence};
 
 #[derive(Clone, Serialize)]
 pub(in crate::server) struct State {
@@ -26,6 +26,14 @@ pub(in crate::server) struct State {
     pictures: Pictures,
     /// Whose turn it is, once the game has been taken up.
     mover: Option<Seat>,
+    /// Among three or four players: who is out. No move from before a forfeit can be taken back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) out: Vec<Forfeit>,
+    /// Under a clock or a bank: the limit on each seat's next move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limits_ms: Option<BySeat<u32>>,
+    #[serde(skip)]
+    time: TimeControl,
     has_hints: bool,
     /// The bot whose files are being read and built.
     pub(super) preparing: Option<String>,
@@ -61,7 +69,7 @@ impl State {
         State {
             // It is random, so that a page notices when the game has been taken up again.
             version: rand::random::<u32>().into(),
-            players: BySeat(manifest.sides().map(String::from)),
+            players: manifest.players().map(|&name| name.to_owned()),
             sides: note.sides.clone(),
             rules: settings.rules.clone(),
             start: settings.origin().start,
@@ -70,12 +78,15 @@ impl State {
             moves,
             pictures: Pictures::default(),
             mover: None,
+            out: Vec::new(),
+            limits_ms: None,
+            time: settings.limits.time,
             has_hints: bots::any::has_reference(&settings.rules),
             preparing: None,
             legal: Vec::new(),
             hint: None,
             objection: None,
-            printed: BySeat::default(),
+            printed: BySeat::blank(settings.rules.players()),
             lines: 0,
             finished: None,
             crash: None,
@@ -83,7 +94,16 @@ impl State {
         }
     }
 
-    pub(super) fn show(&mut self, game: &Game) {
+    /// Shows the position that `plies` have led to.
+    pub(super) fn show(&mut self, game: &Game, plies: &[Ply]) {
+        self.out = without_evidence(game.forfeits());
+        self.limits_ms = self.time.game_clock.map(|_| {
+            let timers = Timers::new(self.time, game.rules()).after(plies);
+            self.players
+                .seats()
+                .map(|seat| timers.allowance(seat, plies.len()).limit_ms())
+                .collect()
+        });
         (self.pictures, self.mover) = (game.pictures().clone(), Some(game.mover()));
     }
 }
