@@ -90,7 +90,7 @@ def act(agent: Agent, turn: dict[str, Any]) -> Any:
         board=[cell for row in turn["board"] for cell in row],
         mark=turn["you"],
         step=turn["ply"],
-        remainingOverageTime=0,
+        remainingOverageTime=(turn.get("time_left_ms", turn["time_ms"]) - turn["time_ms"]) / 1000,
     )
     configuration = Fields(
         rows=rules["rows"],
