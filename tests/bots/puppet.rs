@@ -90,6 +90,12 @@ fn act(action: &str, line: &str, script: &[String]) {
             }
         }
         "sleep" => thread::sleep(millis()),
+        "spend" => {
+            let after_key =
+                line.split_once(&format!("\"{text}\":")).expect("the line has the field").1;
+            let ms = after_key.split(',').next().and_then(|number| number.parse().ok());
+            thread::sleep(Duration::from_millis(ms.expect("the field is a number")));
+        }
         "hang" => thread::sleep(LIFETIME),
         "exit" => process::exit(number() as i32),
         "abort" => process::abort(),

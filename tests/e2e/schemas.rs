@@ -29,24 +29,31 @@ fn real_messages_and_files_fit_their_schemas_and_wrong_ones_do_not() {
         !lines.is_empty() && outcome.status == Some(0)
     };
     let bot = dir.puppet(&["turn2:err=bye", "turn2:exit=1"]);
-    let trace =
-        dir.run(&format!("play negamax:depth=1 {bot} --game connect4 --trace --out g")).ok().err;
-    let after = |sign| {
-        trace
-            .lines()
-            .filter_map(|line| Some(format!("{}\n", line.split_once(sign)?.1)))
-            .collect::<String>()
-    };
-    assert!(fits("message", &after(" <- ")) && fits("reply", &after(" -> ")));
-    assert!(fits("record", &dir.read("g/games.jsonl")));
+    for (run, others) in [("g", "negamax:depth=1"), ("m", "first random --exact --clock 9s")] {
+        let trace =
+            dir.run(&format!("play {bot} {others} --game connect4 --trace --out {run}")).ok().err;
+        let after = |sign| {
+            trace
+                .lines()
+                .filter_map(|line| Some(format!("{}\n", line.split_once(sign)?.1)))
+                .collect::<String>()
+        };
+        assert!(fits("message", &after(" <- ")) && fits("reply", &after(" -> ")));
+        assert!(fits("record", &dir.read(&format!("{run}/games.jsonl"))));
+    }
     let demo = project("tournaments/examples/demo.toml");
-    dir.run(&format!("tournament '{}' --time 5ms --out t", demo.display())).ok();
+    dir.run(&format!(
+        "tournament '{}' --time 5ms --bank 5ms --scoring 3,1,0 --out t",
+        demo.display()
+    ))
+    .ok();
     let id = &dir.json("replay t --stage qualifier")[0]["id"];
     for ruling in [format!("result {id} --both-lose"), format!("replay {id}")] {
         dir.run(&format!("rule t {ruling} --reason x")).ok();
         assert!(fits("replay", &dir.json(&format!("replay t {id}")).to_string()));
     }
-    let runs = ["g/run.json", "t/run.json"].map(|file| dir.read(file).replace('\n', ""));
+    let runs =
+        ["g/run.json", "m/run.json", "t/run.json"].map(|file| dir.read(file).replace('\n', ""));
     assert!(fits("run", &runs.join("\n")));
     let settings: toml::Value = toml::from_str(&fs::read_to_string(demo).unwrap()).unwrap();
     assert!(fits("tournament", &serde_json::to_string(&settings).unwrap()));

@@ -48,7 +48,9 @@ fn a_log_cut_at_any_byte_resumes_to_the_same_end() {
         for line in whole.lines().skip(kept) {
             match serde_json::from_str(line) {
                 Ok(record) => {
-                    _ = writer.add_game(FinishedGame { record, logs: BySeat::default() }).unwrap()
+                    _ = writer
+                        .add_game(FinishedGame { record, logs: BySeat::default().into() })
+                        .unwrap()
                 }
                 Err(_) => writer.note(serde_json::from_str(line).unwrap()).unwrap(),
             }
