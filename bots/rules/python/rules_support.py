@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import random
@@ -10,7 +11,7 @@ import signal
 import sys
 import traceback
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn, TextIO
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -75,10 +76,11 @@ def run(
             reply += f',"picture":{_picture(picture(state))}'
         return reply + "}\n"
 
-    if _requests.isatty():
+    requests, answers = _take_over()
+    if requests.isatty():
         fail(f"The referee runs these rules. Try: referee check --game {sys.argv[0]}")
     _watch(0)
-    for line in _requests:
+    for line in requests:
         _watch(_SLOW_SECONDS)
         try:
             reply = answer(json.loads(line))
@@ -87,8 +89,8 @@ def run(
             cause = "".join(traceback.format_exception_only(type(error), error))
             fail(f"Traceback (most recent call last):\n{stack}{cause.rstrip()}")
         _watch(0)
-        _answers.write(reply.encode())
-        _answers.flush()
+        answers.write(reply.encode())
+        answers.flush()
 
 
 def fail(message: str) -> NoReturn:
@@ -242,12 +244,27 @@ def _watch(seconds: int) -> None:
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
-# This is done on import, because the rules may print or hang before they call run.
-_requests = os.fdopen(os.dup(0), encoding="utf-8")
-_answers = os.fdopen(os.dup(1), "wb")
-os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-os.dup2(2, 1)
-sys.stdout = sys.stderr
-if sys.platform != "win32":
-    signal.signal(signal.SIGALRM, _report_slowness)
-_watch(_SLOW_SECONDS)
+@functools.lru_cache(maxsize=None)  # noqa: UP033
+def _take_over() -> tuple[TextIO, BinaryIO]:
+    """Return the requests and the answers, which print and input then cannot reach."""
+    streams = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, _report_slowness)
+    _watch(_SLOW_SECONDS)
+    return streams
+
+
+def _importer() -> str | None:
+    """Return the name of the module that is importing this one."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    names = (frame.f_globals.get("__name__", "") for frame in frames)
+    return next((n for n in names if n != __name__ and "importlib" not in n), None)
+
+
+# Rules may print or hang before they call run. But a bot may import the rules for its
+# search, and it must keep its own input and output.
+if _importer() == "__main__":
+    _take_over()
