@@ -20,11 +20,14 @@ std::pair<int, int> choose_move(const std::vector<std::vector<int>>& board, int 
 //     game.me, game.opponent   1 or 2; player 1 moves first
 //     game.rows, game.cols, game.connect, game.gravity, game.seconds
 //     turn.board[row][col]     0 if empty, else the player; row 0 is the top
-//     turn.legal, turn.moves   vectors of (row, col) pairs
+//     turn.legal, turn.moves   vectors of (row, col) pairs; any other kind of move is only in field()
 //     turn.time_left()         in seconds
 //     turn.field("fen")        any field of the referee's message, as chess needs
 //
 // A move is a (row, col) pair, a column under gravity, or a std::string that holds a JSON object.
+// In a course's own game, field() and number() read the view and the options, and the view's "board" is
+// turn.board. For moves of another kind, write as in:
+//     return "{\"take\":" + std::to_string(choose_move(turn.number("stones"))) + "}";
 //
 // For a class of any name that extends yours (harness.toml shows how to have it found):
 //     auto player = std::make_shared<::STUDENT_CLASS>(game.me);

@@ -22,6 +22,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <typeinfo>
 #include <utility>
 #include <vector>
@@ -35,35 +36,76 @@ extern "C" char __executable_start, etext;
 
 namespace harness {
 
+namespace detail {
+
+// The entries of a JSON list, or the members of an object. The referee puts no spaces between them.
+inline std::vector<std::string_view> parts(std::string_view json) {
+    std::vector<std::string_view> found;
+    if (json.empty() || (json[0] != '[' && json[0] != '{')) return found;
+    bool quoted = false;
+    for (size_t start = 1, end = 1, depth = 1; depth > 0 && end < json.size(); end++) {
+        char each = json[end];
+        if (each == '\\') end++;
+        if (each == '"') quoted = !quoted;
+        if (quoted) continue;
+        if (depth == 1 && std::strchr(",]}", each)) {
+            if (end > start) found.push_back(json.substr(start, end - start));
+            start = end + 1;
+        }
+        depth += (each == '[' || each == '{') - (each == ']' || each == '}');
+    }
+    return found;
+}
+
+// The value of an object's own member, or "" if it has none.
+inline std::string_view member(std::string_view object, const std::string& key) {
+    std::string label = '"' + key + "\":";
+    for (std::string_view part : parts(object)) {
+        if (part.substr(0, label.size()) == label) return part.substr(label.size());
+    }
+    return "";
+}
+
+inline bool is_whole(std::string_view json) {
+    return !json.empty() && json.find_first_not_of("-0123456789") == json.npos;
+}
+
+inline int whole(std::string_view json) { return std::atoi(std::string(json).c_str()); }
+
+}  // namespace detail
+
 // The rules and the seat, which hold for a whole game.
 struct Game {
     std::string message;
-    int rows = number("rows"), cols = number("cols"), connect = number("connect");
-    bool gravity = field("gravity") == "true";
+    int rows = detail::whole(rule("rows")), cols = detail::whole(rule("cols"));
+    int connect = detail::whole(rule("connect"));
+    bool gravity = rule("gravity") == "true";
     int me = number("you"), opponent = 3 - me, seed = number("seed");
     double seconds = number("time_ms") / 1e3;
 
     explicit Game(std::string line) : message(std::move(line)) {}
 
-    // Returns the JSON text of a field, a string without its quotes, or "" if there is none.
+    // Returns the JSON text of a field, a string without its quotes, or "" if there is none. A field of the
+    // message itself comes before one that lies deeper, such as a rule or an option.
     std::string field(const std::string& key) const {
-        size_t start = message.find('"' + key + "\":");
-        if (start == std::string::npos) return "";
-        size_t end = start += key.size() + 3;
-        bool quoted = false;
-        for (int depth = 0; end < message.size(); end++) {
-            char each = message[end];
-            if (each == '\\') end++;
-            if (each == '"') quoted = !quoted;
-            if (quoted) continue;
-            if (depth == 0 && std::strchr(",]}", each)) break;
-            depth += (each == '[' || each == '{') - (each == ']' || each == '}');
+        std::string_view value = detail::member(message, key);
+        if (size_t at = value.empty() ? message.find('"' + key + "\":") : message.npos; at != message.npos) {
+            return unquoted(detail::member('{' + message.substr(at), key));
         }
-        size_t quote = message[start] == '"';
-        return message.substr(start + quote, end - start - 2 * quote);
+        return unquoted(value);
     }
 
-    int number(const std::string& key) const { return std::atoi(field(key).c_str()); }
+    int number(const std::string& key) const { return detail::whole(field(key)); }
+
+private:
+    std::string_view rule(const std::string& key) const {
+        return detail::member(detail::member(message, "rules"), key);
+    }
+
+    static std::string unquoted(std::string_view value) {
+        size_t quote = !value.empty() && value[0] == '"';
+        return std::string(value.substr(quote, value.size() - 2 * quote));
+    }
 };
 
 namespace detail {
@@ -114,15 +156,19 @@ inline void run_for(double seconds, const std::function<void()>& search) {
 
 }  // namespace detail
 
-// The position in which the student is to move. Outside Connect-N, it is only in field().
+// The position in which the student is to move. What does not fit these members is only in field().
 struct Turn : Game {
     std::chrono::steady_clock::time_point received = std::chrono::steady_clock::now();
     std::vector<std::vector<int>> board;
     std::vector<std::pair<int, int>> legal = cells("legal"), moves = cells("moves");
 
     explicit Turn(std::string line) : Game(std::move(line)) {
-        std::vector<int> all = numbers("board");
-        for (int row = 0; row < rows; row++) board.emplace_back(&all[row * cols], &all[row * cols] + cols);
+        for (std::string_view row : detail::parts(detail::member(message, "board"))) {
+            board.emplace_back();
+            for (std::string_view cell : detail::parts(row)) {
+                board.back().push_back(detail::is_whole(cell) ? detail::whole(cell) : -1);
+            }
+        }
     }
 
     // Returns the seconds that remain for this move.
@@ -139,17 +185,13 @@ struct Turn : Game {
     }
 
 private:
-    std::vector<int> numbers(const std::string& key) const {
-        std::vector<int> found;
-        std::string text = rows ? field(key) : "";
-        for (char* at = text.data(); (at = std::strpbrk(at, "0123456789"));) found.push_back(std::strtol(at, &at, 10));
-        return found;
-    }
-
     std::vector<std::pair<int, int>> cells(const std::string& key) const {
+        using namespace detail;
         std::vector<std::pair<int, int>> found;
-        std::vector<int> all = numbers(key);
-        for (size_t at = 0; at + 1 < all.size(); at += 2) found.emplace_back(all[at], all[at + 1]);
+        for (std::string_view move : parts(member(message, key))) {
+            std::string_view row = member(move, "row"), col = member(move, "col");
+            if (parts(move).size() == 2 && is_whole(row) && is_whole(col)) found.emplace_back(whole(row), whole(col));
+        }
         return found;
     }
 };

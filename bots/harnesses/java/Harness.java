@@ -28,11 +28,15 @@ public final class Harness {
      * game.me, game.opponent   1 or 2; player 1 moves first
      * game.rows, game.cols, game.connect, game.gravity, game.seconds
      * turn.board[row][col]     0 if empty, else the player; row 0 is the top
-     * turn.legal, turn.moves   lists of {row, col}
+     * turn.legal, turn.moves   lists of {row, col}; any other kind of move is only in turn.message
      * turn.timeLeft()          in seconds
      * turn.message             the referee's whole message, as chess needs
+     * game.options             in a course's own game, the options that were set
      *
      * A move is new int[] {row, col}, a column under gravity, or a Map that is sent as JSON.
+     * In a course's own game, the view's fields are in turn.message, and its "board" is turn.board.
+     * For moves of another kind, write as in:
+     *     return turn -> java.util.Map.of("take", HarnessSupport.call(player, "take", turn.message.get("stones")));
      *
      * For a class of any name that extends or implements your type, other than your samples:
      *     Strategy player = HarnessSupport.make(HarnessSupport.findClass(Strategy.class, "Sample"), game.me);

@@ -56,7 +56,7 @@ public final class HarnessSupport {
 
     /** The rules and the seat, which hold for a whole game. */
     public static class Game {
-        public final Map<?, ?> message;
+        public final Map<?, ?> message, options;
         public final int rows, cols, connect, me, opponent, seed;
         public final boolean gravity;
         public final double seconds;
@@ -64,6 +64,7 @@ public final class HarnessSupport {
         Game(Map<?, ?> message) {
             Map<?, ?> rules = (Map<?, ?>) message.get("rules");
             this.message = message;
+            options = rules.containsKey("options") ? (Map<?, ?>) rules.get("options") : Map.of();
             rows = number(rules, "rows");
             cols = number(rules, "cols");
             connect = number(rules, "connect");
@@ -75,9 +76,9 @@ public final class HarnessSupport {
         }
     }
 
-    /** The position in which the student is to move. Outside Connect-N, it is only in message. */
+    /** The position in which the student is to move. What does not fit these fields is only in message. */
     public static final class Turn extends Game {
-        public final int[][] board = new int[rows][cols];
+        public final int[][] board = grid();
         public final List<int[]> legal = cells("legal");
         public final List<int[]> moves = cells("moves");
         private final long received;
@@ -85,17 +86,28 @@ public final class HarnessSupport {
         Turn(Map<?, ?> message, long received) {
             super(message);
             this.received = received;
-            for (int row = 0; row < rows; row++) {
-                for (int col = 0; col < cols; col++) {
-                    board[row][col] = (Integer) ((List<?>) ((List<?>) message.get("board")).get(row)).get(col);
+        }
+
+        private int[][] grid() {
+            List<?> lines = list(message.get("board"));
+            int[][] grid = new int[lines.size()][];
+            for (int row = 0; row < grid.length; row++) {
+                List<?> line = list(lines.get(row));
+                grid[row] = new int[line.size()];
+                for (int col = 0; col < line.size(); col++) {
+                    grid[row][col] = line.get(col) instanceof Integer ? (Integer) line.get(col) : -1;
                 }
             }
+            return grid;
         }
 
         private List<int[]> cells(String key) {
             List<int[]> cells = new ArrayList<>();
-            for (Object move : rows > 0 ? (List<?>) message.get(key) : List.of()) {
-                cells.add(new int[] {number((Map<?, ?>) move, "row"), number((Map<?, ?>) move, "col")});
+            for (Object each : list(message.get(key))) {
+                Map<?, ?> move = (Map<?, ?>) each;
+                if (move.size() == 2 && move.get("row") instanceof Integer && move.get("col") instanceof Integer) {
+                    cells.add(new int[] {number(move, "row"), number(move, "col")});
+                }
             }
             return cells;
         }
@@ -244,7 +256,7 @@ public final class HarnessSupport {
                     answers.println(json(Map.of("ready", true)));
                 } else if (message.get("type").equals("turn")) {
                     Turn turn = new Turn(message, received);
-                    Map<Object, Object> reply = new LinkedHashMap<>(reply(play.play(turn), turn.gravity));
+                    Map<Object, Object> reply = new LinkedHashMap<>(reply(play.play(turn), turn));
                     reply.put("ply", message.get("ply"));
                     answers.println(json(reply));
                 }
@@ -256,17 +268,22 @@ public final class HarnessSupport {
         System.exit(0);
     }
 
-    private static Map<?, ?> reply(Object move, boolean gravity) {
+    private static Map<?, ?> reply(Object move, Turn turn) {
+        boolean gravity = turn.gravity, hasCells = !turn.legal.isEmpty();
         if (move == null) {
             throw reject("The move was null. Return a move even when all moves lose.");
         } else if (move instanceof Map) {
             return (Map<?, ?>) move;
-        } else if (move instanceof int[] && ((int[]) move).length == 2) {
+        } else if (hasCells && move instanceof int[] && ((int[]) move).length == 2) {
             return Map.of("row", ((int[]) move)[0], "col", ((int[]) move)[1]);
         } else if (gravity && move instanceof Number && ((Number) move).doubleValue() % 1 == 0) {
             return Map.of("col", ((Number) move).longValue());
         }
         String shown = move instanceof int[] ? Arrays.toString((int[]) move) : move.toString();
+        if (!hasCells) {
+            Object example = list(turn.message.get("legal")).get(0);
+            throw reject("The move was " + shown + ". Return a Map such as " + example + ".");
+        }
         throw reject("The move was " + shown + ". Return " + (gravity ? "a column or " : "") + "{row, col}, as int.");
     }
 
@@ -381,6 +398,10 @@ public final class HarnessSupport {
 
     private static int number(Map<?, ?> object, String key) {
         return object.get(key) instanceof Integer ? (Integer) object.get(key) : 0;
+    }
+
+    private static List<?> list(Object value) {
+        return value instanceof List ? (List<?>) value : List.of();
     }
 
     /** Reads the JSON value that starts at the current token. */

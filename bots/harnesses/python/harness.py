@@ -18,11 +18,15 @@ def start(game: support.Game) -> support.Play:
     game.me, game.opponent   1 or 2; player 1 moves first
     game.rows, game.cols, game.connect, game.gravity, game.seconds
     turn.board[row][col]     0 if empty, else the player; row 0 is the top
-    turn.legal, turn.moves   lists of (row, col)
+    turn.legal, turn.moves   lists of (row, col); any other kind of move is a dict
     turn.time_left()         in seconds
     turn.message             the referee's whole message, as chess needs
+    game.options             in a course's own game, the options that were set
 
     A move is (row, col), a column under gravity, or a dict that is sent as it is.
+    In a course's own game, the view's fields are in turn.message, and its "board" is
+    turn.board. For moves of another kind, write as in:
+        return {"take": choose_move(turn.message["stones"])}
 
     For a class of any name that extends yours, other than your samples:
         player = support.find_class(Player, skip=["RandomPlayer"])(game.me)

@@ -46,6 +46,7 @@ class Game:
         self.cols: int = rules.get("cols", 0)
         self.connect: int = rules.get("connect", 0)
         self.gravity: bool = rules.get("gravity", False)
+        self.options: dict[str, Any] = rules.get("options", {})
         self.me: int = message["you"]
         self.opponent = 3 - self.me
         self.seconds: float = message["time_ms"] / 1000
@@ -64,7 +65,7 @@ class Turn(Game):
 
     def _moves(self, key: str) -> list[Any]:
         moves = self.message.get(key, [])
-        return [(m["row"], m["col"]) for m in moves] if self.rows else list(moves)
+        return [(m["row"], m["col"]) if _is_cell(m) else m for m in moves]
 
     def time_left(self) -> float:
         """Return the seconds that remain for this move."""
@@ -149,7 +150,7 @@ def run(start: Callable[[Game], Play]) -> None:
                 _send({"ready": True})
             elif message["type"] == "turn":
                 turn = Turn(message)
-                _send({"ply": message["ply"], **_reply(play(turn), turn.gravity)})
+                _send({"ply": message["ply"], **_reply(play(turn), turn)})
         except BaseException as error:  # noqa: BLE001
             _fail(_describe(error))
 
@@ -158,18 +159,25 @@ def _send(reply: dict[str, object]) -> None:
     print(json.dumps(reply, default=operator.index), file=_answers, flush=True)
 
 
-def _reply(move: Any, gravity: bool) -> dict[str, object]:
+def _is_cell(move: dict[str, Any]) -> bool:
+    return len(move) == 2 and type(move.get("row")) is type(move.get("col")) is int
+
+
+def _reply(move: Any, turn: Turn) -> dict[str, object]:
     if isinstance(move, dict):
         return move
     if move is None:
         _reject("The move was None. Return a move even when all moves lose.")
+    legal = turn.message.get("legal", [])
+    if legal and not any(map(_is_cell, legal)):
+        _reject(f"The move was {reprlib.repr(move)}. Return a dict such as {legal[0]}.")
     try:
-        if gravity and not hasattr(move, "__len__"):
+        if turn.gravity and not hasattr(move, "__len__"):
             return {"col": _whole(move)}
         row, col = move
         return {"row": _whole(row), "col": _whole(col)}
     except (TypeError, ValueError, OverflowError):
-        form = "a column or (row, col)" if gravity else "(row, col)"
+        form = "a column or (row, col)" if turn.gravity else "(row, col)"
         _reject(f"The move was {reprlib.repr(move)}. Return {form}, in whole numbers.")
 
 

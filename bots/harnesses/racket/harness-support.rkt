@@ -1,7 +1,7 @@
 #lang racket/base
 ;; Talks to the referee and loads the student's code. You need not change this file.
 (require json racket/list racket/path racket/string)
-(provide (struct-out game) turn-board turn-legal turn-moves turn-message
+(provide (struct-out game) game-options turn-board turn-legal turn-moves turn-message
          time-left best-so-far load-student need find-class run)
 
 (struct game (rows cols connect gravity? me opponent seconds seed message))
@@ -12,6 +12,10 @@
 (define log-port (current-error-port))
 (define student-file #f)
 (define staff-files '())
+
+;; Returns the options that were set for a course's own game.
+(define (game-options game)
+  (or (rule (game-message game) 'options) (hasheq)))
 
 ;; Returns the seconds that remain for this move.
 (define (time-left turn)
@@ -172,7 +176,7 @@
         [("turn")
          (define move (call-with-values (lambda () (play (message->turn message received)))
                                         (case-lambda [(one) one] [several several])))
-         (send (hash-set (move->reply move (rule message 'gravity)) 'ply (hash-ref message 'ply)))
+         (send (hash-set (move->reply move message) 'ply (hash-ref message 'ply)))
          play]
         [else play]))))
 
@@ -184,20 +188,25 @@
   (game (rule message 'rows) (rule message 'cols) (rule message 'connect) (rule message 'gravity)
         me (- 3 me) (/ (hash-ref message 'time_ms) 1000.0) (hash-ref message 'seed) message))
 
+(define (cell? move)
+  (and (= (hash-count move) 2) (exact-integer? (hash-ref move 'row #f)) (exact-integer? (hash-ref move 'col #f))))
+
 (define (message->turn message received)
   (define (moves key)
     (for/list ([move (hash-ref message key '())])
-      (if (rule message 'rows) (list (hash-ref move 'row) (hash-ref move 'col)) move)))
+      (if (cell? move) (list (hash-ref move 'row) (hash-ref move 'col)) move)))
   (turn (hash-ref message 'board '()) (moves 'legal) (moves 'moves)
         (+ received (hash-ref message 'time_ms)) message))
 
-(define (move->reply move gravity?)
+(define (move->reply move message)
+  (define-values (gravity? legal) (values (rule message 'gravity) (hash-ref message 'legal)))
   (define parts (flatten (if (vector? move) (vector->list move) move)))
   (define numbers (and (andmap integer? parts) (map inexact->exact parts)))
   (cond [(and (hash? move) (jsexpr? move)) (make-immutable-hasheq (hash->list move))]
+        [(or (void? move) (not move)) (reject "The move was ~e. Return a move even when all moves lose." move)]
+        [(not (ormap cell? legal)) (reject "The move was ~e. Return a hash such as ~e." move (car legal))]
         [(and gravity? (integer? move)) (hasheq 'col (car numbers))]
         [(and numbers (= (length numbers) 2)) (hasheq 'row (car numbers) 'col (cadr numbers))]
-        [(or (void? move) (not move)) (reject "The move was ~e. Return a move even when all moves lose." move)]
         [else (reject "The move was ~e. Return ~a(list row col), in whole numbers."
                       move (if gravity? "a column or " ""))]))
 

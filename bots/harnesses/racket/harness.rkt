@@ -16,11 +16,15 @@
 ;;   (game-me game), (game-opponent game)   1 or 2; player 1 moves first
 ;;   game-rows, game-cols, game-connect, game-gravity?, game-seconds
 ;;   (turn-board turn)                      a list of rows from the top; 0 if empty, else the player
-;;   (turn-legal turn), (turn-moves turn)   lists of (list row col)
+;;   (turn-legal turn), (turn-moves turn)   lists of (list row col); any other kind of move is a hash
 ;;   (time-left turn)                       in seconds
 ;;   (turn-message turn)                    the referee's whole message, as chess needs
+;;   (game-options game)                    in a course's own game, the options that were set
 ;;
 ;; A move is (list row col), a column under gravity, or a hash that is sent as JSON.
+;; In a course's own game, the view's fields are in the message, and its `board` is turn-board.
+;; For moves of another kind, write as in:
+;;   (hasheq 'take (choose-move (hash-ref (turn-message turn) 'stones)))
 ;;
 ;; For definitions of yours that the student's file uses without a `require`:
 ;;   (load-student "player.rkt" #:after '("definitions.rkt"))
