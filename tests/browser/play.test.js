@@ -1,6 +1,6 @@
 // Playing a game in the browser.
 const assert = require("node:assert/strict");
-const { puppet } = require("./support/folder.js");
+const { exampleRules, puppet } = require("./support/folder.js");
 const { until } = require("./support/page.js");
 const { startProxy } = require("./support/proxy.js");
 const { scene } = require("./support/scene.js");
@@ -279,4 +279,35 @@ scene("the bot that was chosen plays, or none, after a restart with other bots",
   await page.button("Start the game");
   await move(page, [2, 0], 2);
   await page.sees("Move 2 was 0,1");
+});
+
+scene("a course's own game is played by its cells or its buttons, with extra turns and undo", async (page, folder) => {
+  const start = async (server) => {
+    await page.goto(`${server.address}#/play`);
+    await page.choose("Player", "first", 1);
+    await page.button("Start the game");
+  };
+  await start(await folder.serve([...PATIENT, "--game", exampleRules("othello"), "--option", "size=4"]));
+  await page.count(".board .legal", 4);
+  await page.clickCell([0, 0]);
+  await page.clickCell([0, 1]);
+  await page.sees("Move 2 was 0,0");
+  await page.sees("Discs: 3 to 3");
+  await page.count("button", 0, "Hint");
+
+  const words = [...PATIENT, "--game", exampleRules("kalah"), "--out", "kalah"];
+  const server = await folder.serve(words);
+  await start(server);
+  await page.button("pit=2");
+  await page.sees(/Player 1 to move\.\s+Move 1 was pit=2\./);
+  await page.button("pit=0");
+  await page.sees(/Player 1 to move\.\s+Move 3 was pit=0/);
+  await page.isAccessible();
+  await server.stop();
+  await folder.serve(words, server.port);
+  await page.reload();
+  await page.button("Undo");
+  await page.sees(/Player 1 to move\.\s+Move 1 was pit=2\./);
+  await page.count(".picture button", 5);
+  assert.deepEqual((await page.texts(".board .figure")).slice(7), ["4", "4", "0", "5", "5", "5", "[1]"]);
 });

@@ -93,3 +93,29 @@ scene("markup stays text on every page", async (page, folder) => {
   await page.link("Projector");
   await isText();
 });
+
+scene("a course's own game replays without its rules, and its text stays text and fits", async (page, folder) => {
+  const drawing = `${MARKUP.repeat(2).slice(0, 60)}\n`;
+  folder.write(
+    "count.py",
+    `from rules_support import run
+run(
+    lambda options: {"mover": 2, "count": 0},
+    lambda state: [{"say": "<b>"}],
+    lambda state, move: {"mover": 2 - state["count"] % 2, "count": state["count"] + 1},
+    lambda state: {"winner": 1, "detail": "<i>3"} if state["count"] == 3 else None,
+    picture=lambda state: {"text": ${JSON.stringify(drawing)} + str(state["count"])},
+)`,
+  );
+  const { id } = folder.json("play first random --game count.py --margin 60s");
+  folder.write("count.py", "");
+  folder.run("report --out site");
+  await page.resize("phone");
+  await page.goto(`${folder.url("site/index.html")}#/game/${id}/2`);
+  await page.sees("random plays say=<b>");
+  assert.deepEqual(await page.texts(".picture pre"), [`${drawing}2`]);
+  assert.ok(await page.run((el) => el.scrollWidth <= el.clientWidth, await page.find(".picture pre")));
+  await page.button("End");
+  await page.sees("first wins: <i>3.");
+  await page.isAccessible();
+});

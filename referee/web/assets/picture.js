@@ -65,7 +65,9 @@ function pictureBoard(known, isNumbered, onPick) {
     fill(pointer, cursor.isOn && canPick && ring(cursor, "cursor"));
     const last = scene.moves.at(-1);
     const state = last ? `The last move was ${notation(last)}.` : "It is the start.";
-    const keys = canPick ? ` Arrows choose and Enter plays ${cursor.row},${cursor.col}.` : "";
+    const here = `${cursor.row},${cursor.col}`;
+    const enter = at(cursor).length ? `Enter plays ${here}` : `${here} has no legal move`;
+    const keys = canPick ? ` Arrows choose, and ${enter}.` : "";
     surface.setAttribute("aria-label", `The board. ${state}${keys}`);
   }
 
@@ -73,7 +75,7 @@ function pictureBoard(known, isNumbered, onPick) {
   function pick() {
     const moves = at(cursor);
     if (moves.length > 1) list(moves).querySelector("button")?.focus();
-    else if (onGrid().length) onPick?.(moves[0] ?? { row: cursor.row, col: cursor.col });
+    else if (moves.length) onPick?.(moves[0]);
   }
 
   /** Lists `placed`, and the moves that have no cell. @param {ListedMove[]} placed */
@@ -105,6 +107,16 @@ function pictureBoard(known, isNumbered, onPick) {
     surface.style.setProperty("--cols", String(cols));
   }
 
+  /** Several lines may be a drawing, so they shrink to fit, and only a single line wraps. @param {string} text */
+  function write(text) {
+    const lines = text.trimEnd().split("\n");
+    [caption.textContent, caption.hidden] = [text, !text];
+    caption.classList.toggle("drawing", lines.length > 1);
+    caption.classList.toggle("alone", !shape.cols);
+    caption.style.setProperty("--lines", String(lines.length));
+    caption.style.setProperty("--letters", String(Math.max(...lines.map((line) => line.length))));
+  }
+
   return {
     el: h("div", { class: "picture" }, surface, caption, onPick && menu),
     show(next) {
@@ -120,7 +132,7 @@ function pictureBoard(known, isNumbered, onPick) {
         last && hasCell(last) && ring(last, "last"),
         onGrid().map((cell) => ring(cell, "legal", 0.1)),
       );
-      [caption.textContent, caption.hidden] = [text, !text];
+      write(text || (last && !shape.cols ? `Move ${next.moves.length}: ${notation(last)}` : ""));
       list([]);
       point();
     },

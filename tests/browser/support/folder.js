@@ -16,6 +16,11 @@ function puppet(...script) {
   return [process.env.PUPPET, ...script].map((word) => `'${word}'`).join(" ");
 }
 
+/** The rules program of one of the examples. */
+function exampleRules(name) {
+  return path.join(__dirname, "../../../tournaments/examples", name, `${name}.py`);
+}
+
 class Folder {
   root = fs.mkdtempSync(path.join(os.tmpdir(), "pages-"));
   /** What must be stopped when the test ends. */
@@ -84,4 +89,4 @@ class Folder {
   }
 }
 
-module.exports = { Folder, MARKUP, QUICK, puppet };
+module.exports = { Folder, MARKUP, QUICK, exampleRules, puppet };
