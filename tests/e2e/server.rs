@@ -120,6 +120,29 @@ fn requests_from_other_sites_paths_commands_and_large_bodies_are_refused() {
 }
 
 #[test]
+fn a_page_cannot_name_a_rules_program_by_its_path() {
+    let dir = TestDir::basic();
+    dir.heap("heap").heap("other");
+    let asking_for =
+        |game: Value| json!({ "game": game, "players": [{ "bot": null }, { "bot": null }] });
+    let plain = Server::new(&dir, "");
+    for path in ["other".into(), dir.path("other").display().to_string()] {
+        for key in ["rules", "preset"] {
+            let status = plain.post("/api/games", &asking_for(json!({ key: path }))).0;
+            assert!((400..500).contains(&status), "{key} = {path}: {status}");
+        }
+    }
+    assert!(dir.cached("rules").is_empty());
+    drop(plain);
+
+    let server = Server::new(&dir, "--game heap");
+    let game = asking_for(json!({ "rules": "other", "options": { "fault": "crash" } }));
+    let started: Value = serde_json::from_str(&server.post("/api/games", &game).1).unwrap();
+    let state = server.json(&format!("/api/games/{}", started["token"].as_str().unwrap()));
+    assert_eq!(state["rules"], json!({ "game": "heap", "options": {} }));
+}
+
+#[test]
 fn off_loopback_it_only_shows_results_unless_playing_is_switched_on() {
     let dir = TestDir::new();
     dir.run(&format!("play {} first", dir.puppet(&["turn:err=LOGGED", "turn:exit=1"]))).ok();
