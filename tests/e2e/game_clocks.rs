@@ -182,7 +182,7 @@ fn a_clock_beside_a_time_or_a_bank_is_refused() {
 #[test]
 fn a_failed_check_is_repeated_under_the_same_clock() {
     let dir = TestDir::basic();
-    let report = dir.run("check first --game connect4 --only win --clock 20s+1s").faulted();
+    let report = dir.run("check first --game connect4 --only win-across --clock 20s+1s").faulted();
     says(&report, &["20 s a game plus 1 s a move", "--clock 20000ms+1000ms"]);
 }
 

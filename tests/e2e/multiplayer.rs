@@ -12,7 +12,7 @@ fn two_people_and_a_bot_finish_a_game_that_verifies_and_replays() {
     let board = " 3  .  .  .  .  . (O) .\n 4  #  .  .  .  X [O] .\n 5  #  .  .  .  X [O] X\n";
     let heading =
         "X human against O human-2 against # first: connect 3 on 6x7 with gravity for 3 players";
-    for text in [shown, dir.run("replay").ok().out] {
+    for text in [shown, dir.run("replay r g").ok().out] {
         says(&text, &[heading, &board, "O human-2 wins with a line after 8 moves."]);
     }
     let record = &dir.games("r")[0];
@@ -41,7 +41,7 @@ fn a_player_who_forfeits_is_out_and_its_stones_stay() {
     let turn: Value = serde_json::from_str(log.lines().nth(2).unwrap()).unwrap();
     assert_eq!(json!([turn["you"], turn["rules"]["players"], turn["out"]]), json!([4, 4, [2]]));
     assert_eq!(turn["board"], json!([[1, 2, 3, 4, 1, 3, 0, 0, 0]]));
-    dir.run("replay --logs")
+    dir.run("replay r --logs")
         .prints(&["O puppet is out (crash).\n  6. # first-2", "puppet printed:\noops"]);
     dir.run("replay r --verify").prints(&["0 wrong"]);
     assert!(dir.is_tidy());
@@ -90,7 +90,7 @@ fn a_move_from_before_a_forfeit_is_not_taken_back() {
 fn the_built_ins_win_and_else_block_whoever_moves_sooner() {
     let dir = TestDir::basic();
     for bot in ["tactical", "threats"] {
-        for (moves, best) in [("0 2 4 0 2 4", 0), ("0 2 4 6 2 4", 2), ("0 2 4 6 1 4", 4)] {
+        for (moves, best) in [("0 2 4 0 2 4", 0), ("0 2 4 6 2 4", 2), ("0 2 4 6 6 4", 4)] {
             let play =
                 format!("play {bot} first first --game connect4 --connect 3 --moves '{moves}'");
             assert_eq!(dir.json(&play)["moves"][6]["col"], best, "{bot} after {moves}");

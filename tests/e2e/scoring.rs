@@ -54,7 +54,7 @@ fn a_bye_of_a_swiss_is_worth_two_wins_and_marks_count_the_possible_points() {
         assert_eq!(column(&dir.json("tournament t.toml")["standings"], "points"), [14.0; 3]);
     }
     let grades = dir.json("grades --points 0 --by-score 18 --out g.csv");
-    assert_eq!(column(&grades["grades"], "total"), [14.0; 3]);
+    assert_eq!(column(&grades["grades"], "score"), [14.0; 3]);
 }
 
 #[test]
