@@ -142,3 +142,41 @@ fn a_mistake_in_the_rules_is_named_with_its_remedy() {
     dir.run(&format!("{play} --option most=a"))
         .fails(3, &["the same kind of value as its default, 3"]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_copy_of_the_rules_in_a_bots_folder_is_not_taken_for_the_bot() {
+    let dir = TestDir::new();
+    dir.sh("$0 new heap --rules && $0 new ada --game heap && mv ada/bot.py ada/mine.py && cp heap/*.py ada");
+    assert_eq!(dir.json("play ada first --game heap")["result"]["reason"], "rules");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_check_asks_for_no_win_that_depends_on_dice() {
+    let rules = "import random\nfrom rules_support import run\n\
+        def play(s, m):\n    \
+            s['at'][s['mover'] - 1] += [random.randint(1, 6), random.randint(1, 6)][m['die']]\n    \
+            return {**s, 'mover': 3 - s['mover']}\n\
+        run(lambda o: {'mover': 1, 'at': [0, 0]}, lambda s: [{'die': 0}, {'die': 1}], play,\n    \
+            lambda s: {'winner': 3 - s['mover']} if max(s['at']) >= 9 else None)\n";
+    let dir = TestDir::new();
+    dir.run("new dice --rules").ok();
+    let report = dir.write("dice/rules.py", rules).json("check first --game dice");
+    assert_eq!(
+        crate::support::column(&report["checks"], "name"),
+        ["protocol", "legal-moves", "time"]
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_typed_cell_is_its_row_and_then_its_column_whatever_the_order_of_the_keys() {
+    let rules = "from rules_support import run\n\
+        run(lambda o: {'mover': 1}, lambda s: [{'col': 4, 'row': 0}], lambda s, m: s, lambda s: None)\n";
+    let dir = TestDir::new();
+    dir.run("new one --rules").ok();
+    dir.write("one/rules.py", rules)
+        .run("play first first --game one --moves 4,0")
+        .fails(2, &["only legal move is 0,4"]);
+}

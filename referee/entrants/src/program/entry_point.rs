@@ -12,6 +12,8 @@ use crate::litter::is_part_of_a_virtualenv;
 
 const REMEDY: &str = "call the main file bot.* or main.*, or add a bot.toml with `run`";
 
+const RULES_HELPER: &str = "rules_support";
+
 struct Candidate<'a> {
     path: &'a Path,
     /// In lower case.
@@ -19,6 +21,8 @@ struct Candidate<'a> {
     has_main: bool,
     /// Whether the file contains "ready", which every bot must print.
     says_ready: bool,
+    /// Whether it is a rules program in Python, or its helper.
+    is_rules: bool,
 }
 
 impl Candidate<'_> {
@@ -41,22 +45,27 @@ pub(crate) fn find(files: &Files) -> Result<&Path> {
         paths.extend(all().filter(|path| recipe::is_runnable(&files.root.join(path))));
     }
     let mut imported = HashSet::new();
-    let mut candidates = Vec::new();
+    let (mut candidates, mut has_protocol) = (Vec::new(), false);
     for path in paths {
         let (text, language) = (files.text(path), Language::of(path));
         imported.extend(imports(&text).filter(|_| !is_test(path)));
+        has_protocol |= path.iter().count() == 1 && text.contains("\"ready\"");
         candidates.push(Candidate {
             path,
             stem: module_name(path),
             has_main: language.is_some_and(|language| language.has_main(&text)),
             says_ready: text.contains("ready"),
+            is_rules: module_name(path) == RULES_HELPER
+                || imports(&text).any(|module| module == RULES_HELPER),
         });
     }
     let top = candidates.iter().filter_map(Candidate::named_depth).min();
     // Each sign narrows the choice, unless no candidate shows it.
-    let signs: [&dyn Fn(&Candidate<'_>) -> bool; 8] = [
+    let signs: [&dyn Fn(&Candidate<'_>) -> bool; 9] = [
         &|file| top.is_some() && file.named_depth() == top,
         &|file| !is_test(file.path),
+        // A bot may keep a copy of the rules for its search.
+        &|file| !(has_protocol && file.is_rules),
         &|file| file.has_main && file.says_ready,
         &|file| (file.has_main || file.says_ready) && !imported.contains(&file.stem),
         &|file| file.has_main,
