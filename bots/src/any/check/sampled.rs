@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use rules::any::{Failure, Game, Move, Origin, Seat};
+use rules::any::{Failure, Game, Move, Origin, Seat, Unplayed};
 use rules::derive_seed;
 
 use super::Question;
@@ -25,6 +25,8 @@ const ENDINGS: usize = 12;
 const LAST_PLIES: usize = 8;
 /// How many positions are searched to learn whether a slower move wins too.
 const PROOF_POSITIONS: usize = 200;
+/// A win is asked for only if it is the same under this many other seeds.
+const OTHER_SEEDS: u64 = 8;
 
 pub(super) fn question(topic: Topic, game: &Game, accepted: Vec<Move>) -> Question {
     let traits = vec![("seat", format!("as player {}", game.mover()))];
@@ -92,7 +94,9 @@ impl WinSearch {
 
     fn try_position(&mut self, game: &Game) -> Result<(), Failure> {
         let mut budget = PROOF_POSITIONS;
-        if let Some(question) = win(game)?.filter(|win| win.accepted.len() < game.legal().len()) {
+        if let Some(question) = win(game)?.filter(|win| win.accepted.len() < game.legal().len())
+            && !depends_on_chance(&question, &mut self.requests)?
+        {
             let is_harsh = has_slower_win(&question, &mut budget)?;
             let list = if is_harsh { &mut self.harsh } else { &mut self.found };
             list.extend((list.len() < WANTED).then_some(question));
@@ -112,6 +116,26 @@ pub(super) fn win(game: &Game) -> Result<Option<Question>, Failure> {
         }
     }
     Ok((!accepted.is_empty()).then(|| question(WIN, game, accepted)))
+}
+
+/// Whether the same moves give another question under another seed. Then the right answer may
+/// turn on dice, which no bot can foresee.
+fn depends_on_chance(
+    Question { game, accepted, .. }: &Question,
+    requests: &mut usize,
+) -> Result<bool, Failure> {
+    for seed in 0..OTHER_SEEDS {
+        *requests += game.moves().len() + game.legal().len();
+        let other = match Game::new(game.origin().clone().seeded(seed))?.after(game.moves()) {
+            Ok(other) => other,
+            Err((_, Unplayed::Failed(failure))) => return Err(failure),
+            Err((_, Unplayed::Illegal(_))) => return Ok(true),
+        };
+        if win(&other)?.is_none_or(|other| other.accepted != *accepted) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether a move that is not accepted is proved to win too.
