@@ -75,8 +75,11 @@ impl Legal {
         if text.trim_start().starts_with('{') {
             return self.find(text).cloned();
         }
-        let values =
-            |played: &Move| object(played).values().map(plain).collect::<Vec<_>>().join(",");
+        // A cell is always its row and then its column, whichever key the program puts first.
+        let values = |played: &Move| match object(played) {
+            members if members.len() == 2 && played.place().is_some() => notation(played),
+            members => members.values().map(plain).collect::<Vec<_>>().join(","),
+        };
         let typed = [one_word(text), text.split_whitespace().collect::<Vec<_>>().join(",")];
         for form in [notation, values] {
             for fold in [str::to_owned, str::to_lowercase] {
