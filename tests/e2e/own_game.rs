@@ -131,8 +131,8 @@ fn a_run_replays_without_its_program_which_judges_it_only_when_it_is_named() {
 fn a_person_picks_from_the_legal_moves() {
     let typed = "4\ntake=9\n2\nundo\nTAKE=2\n{\"take\": 3}\nquit\n";
     with_heap().run_typing(&format!("play human first {HEAP}"), typed).prints(&[
-        "[1] take=1  [2] take=2  [3] take=3",
-        "numbered from 1 to 3",
+        "\ntake=1  take=2  take=3\n",
+        "`4` is not legal",
         "`take=9` is not legal",
         "1. X human plays take=2",
         "2. X human plays take=3",

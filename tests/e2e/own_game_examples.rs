@@ -72,3 +72,15 @@ fn ten_openspiel_games_each_play_a_tournament() {
         assert_eq!(games[0]["rules"]["options"]["game"], game);
     }
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_person_picks_a_cell_by_its_number_in_the_list() {
+    let othello = crate::support::project("tournaments/examples/othello/othello.py");
+    let play = format!("play human first --game '{}'", othello.display());
+    TestDir::new().run_typing(&play, "5\n2\nquit\n").prints(&[
+        "[1] 2,3  [2] 3,2",
+        "numbered from 1 to 4",
+        "plays 3,2",
+    ]);
+}

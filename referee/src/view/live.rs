@@ -118,8 +118,16 @@ impl Audience for LiveView<'_> {
     }
 
     async fn choose(&mut self, game: &Game) -> Choice {
-        let menu = game.menu();
-        self.tell(&format!("\n{}\n{}", console::board(game), menu_text(game, &menu)));
+        let mut menu = game.menu();
+        // Beside a move such as `pit=0`, a number of the menu's own would be mistaken for its value.
+        let is_number = |played| {
+            game.notation(played)
+                .split_once('=')
+                .is_some_and(|(_, value)| value.parse::<i64>().is_ok())
+        };
+        let is_numbered = !menu.iter().any(is_number);
+        self.tell(&format!("\n{}\n{}", console::board(game), menu_text(game, &menu, is_numbered)));
+        menu.retain(|_| is_numbered);
         let hint = if menu.is_empty() { game.typing_hint() } else { "a move's number".into() };
         loop {
             let mover = player(game.rules(), &self.players, game.mover());
@@ -152,9 +160,12 @@ impl Audience for LiveView<'_> {
     }
 }
 
-/// The moves of a menu with their numbers, in columns that fit 80 characters.
-fn menu_text(game: &Game, menu: &[Move]) -> String {
-    let entry = |(number, played)| format!("[{number}] {}", game.notation(played));
+/// The moves of a menu, in columns that fit 80 characters.
+fn menu_text(game: &Game, menu: &[Move], is_numbered: bool) -> String {
+    let entry = |(number, played)| match is_numbered {
+        true => format!("[{number}] {}", game.notation(played)),
+        false => game.notation(played),
+    };
     let entries: Vec<_> = (1..).zip(menu).map(entry).collect();
     let width = entries.iter().map(|entry| entry.chars().count() + 2).max().unwrap_or(1);
     let line = |entries: &[String]| {
