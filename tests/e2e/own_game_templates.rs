@@ -180,3 +180,13 @@ fn a_typed_cell_is_its_row_and_then_its_column_whatever_the_order_of_the_keys() 
         .run("play first first --game one --moves 4,0")
         .fails(2, &["only legal move is 0,4"]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn the_autograder_installs_the_language_of_the_rules_too() {
+    let dir = TestDir::new();
+    dir.sh("$0 new heap --rules && $0 autograder --lang java --game heap --out a.zip");
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(dir.path("a.zip")).unwrap()).unwrap();
+    let setup = std::io::read_to_string(zip.by_name("setup.sh").unwrap()).unwrap();
+    assert!(setup.contains("tools+=(javac:default-jdk-headless python3:python3)"), "{setup}");
+}

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
+pub enum Language {
     Python,
     JavaScript,
     Java,
@@ -19,7 +19,7 @@ pub(crate) enum Language {
 impl Language {
     pub(crate) const NAMES: &str = "Python, JavaScript, Java, Racket, C, C++ or Rust";
 
-    pub(crate) fn of(path: &Path) -> Option<Language> {
+    pub fn of(path: &Path) -> Option<Language> {
         Some(match extension(path).as_str() {
             "py" => Language::Python,
             "js" | "mjs" | "cjs" => Language::JavaScript,

@@ -35,7 +35,7 @@ pub use self::entrant::{Entrant, Entrants, Entry, Skipped, tidy};
 pub use self::files::digest;
 pub use self::fingerprint::Fingerprint;
 pub use self::harness::{Harness, HarnessEntry, HarnessFile};
-pub use self::language::is_source;
+pub use self::language::{Language, is_source};
 pub use self::prepare::{Players, prepare};
 pub use self::program::instructions::BotFile;
 pub use self::rules_program::RulesProgram;

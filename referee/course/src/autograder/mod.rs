@@ -32,6 +32,18 @@ pub enum Language {
 }
 
 impl Language {
+    fn of(source: &Path) -> Option<Language> {
+        use entrants::Language as Source;
+        Some(match Source::of(source)? {
+            Source::Python => Language::Python,
+            Source::JavaScript => Language::Javascript,
+            Source::Java => Language::Java,
+            Source::Racket => Language::Racket,
+            Source::C | Source::Cpp => Language::C,
+            Source::Rust => Language::Rust,
+        })
+    }
+
     /// Each command that the language needs, with the Debian or Ubuntu package that has it.
     fn tools(self) -> &'static str {
         match self {
@@ -127,7 +139,7 @@ impl Autograder {
         let harness = self.harness.path().map(|path| format!("harness/{}", input::name_of(path)));
         let (game, rules_files) = self.game_in_zip()?;
         let mut files = vec![
-            ("setup.sh".into(), self.setup_script(harness.as_deref()).into()),
+            ("setup.sh".into(), self.setup_script(harness.as_deref(), &rules_files).into()),
             (
                 "run_autograder".into(),
                 self.run_script(&game, harness.as_deref(), opponents, budget).into(),
@@ -157,10 +169,21 @@ impl Autograder {
         Ok((self.game.clone().moved(|_| format!("../source/{place}").into()), files))
     }
 
-    fn setup_script(&self, harness_folder: Option<&str>) -> String {
+    /// The rules program needs its language too, whichever the students may use.
+    fn setup_script(
+        &self,
+        harness_folder: Option<&str>,
+        rules_files: &[(String, PathBuf)],
+    ) -> String {
         let all = Language::value_variants();
         let languages = if self.languages.is_empty() { all } else { &self.languages };
-        let tools: Vec<_> = languages.iter().map(|language| language.tools()).collect();
+        let of_rules = rules_files.iter().filter_map(|(_, path)| Language::of(path));
+        let mut tools: Vec<_> = languages.iter().map(|language| language.tools()).collect();
+        for needed in of_rules.map(Language::tools) {
+            if !tools.contains(&needed) {
+                tools.push(needed);
+            }
+        }
         let harness = shell_words::quote(harness_folder.unwrap_or_default());
         include_str!("setup.sh")
             .replace("# tools", &format!("tools+=({})", tools.join(" ")))
