@@ -132,7 +132,7 @@ impl From<Failure> for Error {
     fn from(failure: Failure) -> Error {
         match failure {
             Failure::Interrupted => Error::interrupted(),
-            Failure::Broken(story) | Failure::Endless(story) => Error::host(story).remedy(
+            Failure::Broken(story) => Error::host(story).remedy(
                 "no bot is blamed; `referee check --game PATH` tests the rules by themselves",
             ),
         }

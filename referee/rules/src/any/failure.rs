@@ -8,12 +8,9 @@ pub enum Failure {
     /// The referee is stopping, and did not wait for the answer.
     #[error("interrupted")]
     Interrupted,
-    /// It crashed, hung or broke the contract. The text has the evidence and the request.
+    /// It crashed, hung, broke the contract or never ended a game. The text has the evidence and the request.
     #[error("{0}")]
     Broken(String),
-    /// A game reached the limit on moves. The text has the last request.
-    #[error("{0}")]
-    Endless(String),
 }
 
 /// Why a move was not played.

@@ -91,7 +91,7 @@ fn ask(
             Err(Failure::Broken(story("gave a result before the first move")))
         }
         Ok(Answer { result: None, .. }) if plies >= MOST_MOVES => {
-            Err(Failure::Endless(story(&format!(
+            Err(Failure::Broken(story(&format!(
                 "did not end a game within {MOST_MOVES} moves; it must call such a game a draw"
             ))))
         }
