@@ -364,7 +364,7 @@ impl Contest<'_> {
             }
             None => remains.log.extend(self.logs[seat].take()),
         };
-        join_all(bots.seats().zip(bots.0).zip(&mut remains.0).map(|each| dismiss(each))).await;
+        join_all(bots.seats().zip(bots.0).zip(&mut remains.0).map(dismiss)).await;
         remains
     }
 

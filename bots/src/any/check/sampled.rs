@@ -1,6 +1,7 @@
 //! The check's positions for a game of which only the rules are known, taken from random games.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -25,8 +26,8 @@ const ENDINGS: usize = 12;
 const LAST_PLIES: usize = 8;
 /// How many positions are searched to learn whether a slower move wins too.
 const PROOF_POSITIONS: usize = 200;
-/// A win is asked for only if it is the same under this many other seeds.
-const OTHER_SEEDS: u64 = 8;
+/// How many seeds are tried to learn whether a game has dice.
+const DICE_TRIALS: u64 = 24;
 
 pub(super) fn question(topic: Topic, game: &Game, accepted: Vec<Move>) -> Question {
     let traits = vec![("seat", format!("as player {}", game.mover()))];
@@ -35,7 +36,7 @@ pub(super) fn question(topic: Topic, game: &Game, accepted: Vec<Move>) -> Questi
 
 pub(super) fn questions(origin: &Origin, seed: u64) -> Result<Vec<Question>, Failure> {
     let mut legal = Vec::<Question>::new();
-    let mut search = WinSearch::default();
+    let mut search = WinSearch { has_dice: has_dice(origin)?, ..WinSearch::default() };
     for number in 0..MOST_GAMES {
         if number >= WANTED && search.is_over() {
             break;
@@ -57,6 +58,33 @@ pub(super) fn questions(origin: &Origin, seed: u64) -> Result<Vec<Question>, Fai
     Ok([legal, wins].concat())
 }
 
+/// Whether one move, in what a bot sees as one position, has different outcomes under different
+/// seeds. A random start is not dice, because the bot is shown it.
+fn has_dice(origin: &Origin) -> Result<bool, Failure> {
+    let briefing = origin.rules.briefing(Seat::FIRST, 0, 0);
+    let as_seen = |game: &mut Game| {
+        let mut turn = Vec::new();
+        game.write_turn(&briefing, &mut turn);
+        (turn, game.mover(), game.verdict().map(|verdict| verdict.any_ending().winner))
+    };
+    let mut outcomes = HashMap::new();
+    for seed in 0..DICE_TRIALS {
+        let (mut game, mut rng) =
+            (Game::new(origin.clone().seeded(seed))?, ChaCha8Rng::seed_from_u64(0));
+        while let Some(played) = game.legal().choose(&mut rng) {
+            let before = as_seen(&mut game);
+            game.play(played).map_err(Unplayed::of_legal_move)?;
+            let after = as_seen(&mut game);
+            let hasher = outcomes.hasher();
+            let (cause, outcome) = (hasher.hash_one((before, played)), hasher.hash_one(after));
+            if *outcomes.entry(cause).or_insert(outcome) != outcome {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
 #[derive(Default)]
 struct WinSearch {
     found: Vec<Question>,
@@ -65,11 +93,13 @@ struct WinSearch {
     harsh: Vec<Question>,
     seen: HashSet<Vec<Move>>,
     requests: usize,
+    /// No bot can foresee dice, so no win is asked for.
+    has_dice: bool,
 }
 
 impl WinSearch {
     fn is_over(&self) -> bool {
-        self.found.len() == WANTED || self.requests > MOST_REQUESTS
+        self.has_dice || self.found.len() == WANTED || self.requests > MOST_REQUESTS
     }
 
     /// Plays random endings of `late`, until one has a position that is worth asking about.
@@ -94,9 +124,7 @@ impl WinSearch {
 
     fn try_position(&mut self, game: &Game) -> Result<(), Failure> {
         let mut budget = PROOF_POSITIONS;
-        if let Some(question) = win(game)?.filter(|win| win.accepted.len() < game.legal().len())
-            && !depends_on_chance(&question, &mut self.requests)?
-        {
+        if let Some(question) = win(game)?.filter(|win| win.accepted.len() < game.legal().len()) {
             let is_harsh = has_slower_win(&question, &mut budget)?;
             let list = if is_harsh { &mut self.harsh } else { &mut self.found };
             list.extend((list.len() < WANTED).then_some(question));
@@ -116,26 +144,6 @@ pub(super) fn win(game: &Game) -> Result<Option<Question>, Failure> {
         }
     }
     Ok((!accepted.is_empty()).then(|| question(WIN, game, accepted)))
-}
-
-/// Whether the same moves give another question under another seed. Then the right answer may
-/// turn on dice, which no bot can foresee.
-fn depends_on_chance(
-    Question { game, accepted, .. }: &Question,
-    requests: &mut usize,
-) -> Result<bool, Failure> {
-    for seed in 0..OTHER_SEEDS {
-        *requests += game.moves().len() + game.legal().len();
-        let other = match Game::new(game.origin().clone().seeded(seed))?.after(game.moves()) {
-            Ok(other) => other,
-            Err((_, Unplayed::Failed(failure))) => return Err(failure),
-            Err((_, Unplayed::Illegal(_))) => return Ok(true),
-        };
-        if win(&other)?.is_none_or(|other| other.accepted != *accepted) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// Whether a move that is not accepted is proved to win too.
