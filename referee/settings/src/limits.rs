@@ -24,7 +24,7 @@ pub struct LimitOptions {
     /// Per-move limit: 500ms, 2s, a number of seconds, or none [default: longer side / 4 seconds]
     #[arg(long, value_parser = TimeLimit::or_none)]
     time: Option<TimeLimit>,
-    /// In place of --time: the time for a whole game, and what each move adds, as in 60s or 60s+1s
+    /// Time for a whole game in place of a limit for each move, and what each move adds: 60s or 60s+1s
     #[arg(long, value_name = "TIME", conflicts_with_all = ["time", "bank"])]
     clock: Option<ClockTime>,
     /// Time for each game that a move draws on when it runs over --time

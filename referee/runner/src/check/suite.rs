@@ -14,6 +14,8 @@ use settings::{CheckOptions, LimitOptions, read_moves, time_flag};
 use super::positions;
 
 const PROTOCOL: &str = "protocol";
+/// The flags that need no value to be true.
+const SWITCHES: [&str; 2] = ["--gravity", "--exact"];
 const TIME: &str = "time";
 /// The limits that are tried unless one is given.
 const SHORT_TIMES_MS: [u32; 3] = [1000, 500, 300];
@@ -164,7 +166,7 @@ impl CheckSuite {
     /// The command that gives `bot` one case again. It never shows the seed.
     pub(super) fn command(&self, case: &Case, bot: &str) -> String {
         let word = |flag: &String| match flag.split_once('=') {
-            Some((key, "true")) => key.into(),
+            Some((key, "true")) if SWITCHES.contains(&key) => key.into(),
             Some((key, value)) if value != "false" && !value.starts_with('-') => {
                 format!("{key} {}", text::quoted(value))
             }
