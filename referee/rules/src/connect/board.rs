@@ -88,10 +88,13 @@ impl Board {
 
     /// The longest unbroken run that a stone of `seat` on `cell` would be part of.
     pub fn longest_run(&self, cell: Cell, seat: Seat) -> usize {
-        DIRECTIONS
-            .into_iter()
-            .fold(0, |most, step| most.max(self.neighbours(cell, seat, step).count()))
-            + 1
+        self.runs(cell, seat).into_iter().fold(1, usize::max)
+    }
+
+    /// The length of the unbroken run that a stone of `seat` on `cell` would be part of: across,
+    /// down, and on each diagonal.
+    pub fn runs(&self, cell: Cell, seat: Seat) -> [usize; 4] {
+        DIRECTIONS.map(|step| self.neighbours(cell, seat, step).count() + 1)
     }
 
     /// The board after the mover plays `cell`, which must be legal.

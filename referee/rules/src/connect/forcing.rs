@@ -44,13 +44,22 @@ impl Search {
         if moves.is_empty() {
             return false;
         }
-        // Without gravity a stone never harms its owner, so no other move can be better than these.
-        if self.board.rules().gravity() {
+        let rules = self.board.rules();
+        if rules.gravity() {
             moves = self.board.legal();
         } else {
             moves.extend(self.useful(attacker.other(), turns(attacker.other())));
             moves.sort_unstable();
             moves.dedup();
+            // The other cells are all alike. Only where a stone can harm its owner may one of them
+            // be the best move.
+            if rules.is_exact() {
+                let is_idle = |cell: &Cell| {
+                    self.board.at(*cell).is_none() && moves.binary_search(cell).is_err()
+                };
+                let idle = rules.all_cells().find(is_idle);
+                moves.extend(idle);
+            }
         }
         if moves.iter().any(|&cell| self.board.completes_line(cell, mover)) {
             return mover == attacker;
@@ -70,7 +79,8 @@ impl Search {
         if mover == attacker { moves.any(wins_after) } else { moves.all(wins_after) }
     }
 
-    /// The empty cells of the lines that `seat` could complete with `turns` more stones.
+    /// The empty cells of the lines that `seat` could complete with `turns` more stones, and those
+    /// on which it would make such a line too long.
     fn useful(&self, seat: Seat, turns: u32) -> Vec<Cell> {
         let rules = self.board.rules();
         let is_empty = |cell: &Cell| self.board.at(*cell).is_none();
@@ -81,7 +91,8 @@ impl Search {
         own.flat_map(|&stone| rules.lines_through(stone))
             .filter(|line| line.cells().filter(is_empty).nth(turns as usize).is_none())
             .filter(|line| line.cells().all(|cell| self.board.at(cell) != Some(seat.other())))
-            .flat_map(|line| line.cells().filter(is_empty))
+            .filter(|&line| rules.flanks(line).all(|cell| self.board.at(cell) != Some(seat)))
+            .flat_map(|line| line.cells().chain(rules.flanks(line)).filter(is_empty))
             .collect()
     }
 }
@@ -126,5 +137,29 @@ mod tests {
             }
         }
         assert!(seen.iter().all(|&count| count > 300), "{seen:?}");
+    }
+
+    #[test]
+    fn agrees_with_trying_every_move_when_a_line_can_be_too_long() {
+        let mut rng = ChaCha8Rng::seed_from_u64(2);
+        let mut seen = [0; 2];
+        for _ in 0..1500 {
+            let (rows, cols) = (rng.random_range(1..=3), rng.random_range(5..=12));
+            let rules = Rules::new(rows, cols, rng.random_range(2..=4), rng.random_bool(0.2));
+            let mut board = Board::new(rules.unwrap().with_exact(true));
+            loop {
+                let mut quiet = board.legal();
+                for seat in Seat::BOTH.into_iter().filter(|_| quiet.len() <= 7) {
+                    let plies = rng.random_range(1..=7);
+                    let expected = tries_everything(&mut board, seat, plies);
+                    assert_eq!(board.can_force(seat, plies), expected, "{plies} {board:?}");
+                    seen[usize::from(expected)] += 1;
+                }
+                quiet.retain(|&cell| !board.completes_line(cell, board.mover()));
+                let Some(&cell) = quiet.choose(&mut rng) else { break };
+                board.place(cell);
+            }
+        }
+        assert!(seen.iter().all(|&count| count > 1000), "{seen:?}");
     }
 }

@@ -148,6 +148,13 @@ impl Rules {
         })
     }
 
+    /// The cells just past the ends of `line`, where a stone of its owner would make it too long.
+    /// There are none unless the rules are exact.
+    pub(crate) fn flanks(self, line: Line) -> impl Iterator<Item = Cell> {
+        let counts = self.exact.then_some([-1, line.length]).into_iter().flatten();
+        counts.filter_map(move |count| self.step(line.start, line.step, count))
+    }
+
     /// The cell `count` steps from `cell`, if it is on the board.
     pub(crate) fn step(self, cell: Cell, (down, right): (i32, i32), count: i32) -> Option<Cell> {
         let row = u8::try_from(i32::from(cell.row) + down * count).ok()?;
@@ -164,7 +171,8 @@ impl fmt::Display for Rules {
     }
 }
 
-/// Cells in a row, column or diagonal that win when one seat holds them all.
+/// Cells in a row, column or diagonal that win when one seat holds them all. Under exact rules,
+/// that seat must not also hold a cell just past either end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Line {
     start: Cell,
