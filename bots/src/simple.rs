@@ -7,6 +7,7 @@ use rules::connect::{Board, Cell};
 use rules::{Move, Position};
 
 use crate::material;
+use crate::tracker::is_overline;
 
 pub(crate) fn random<T: Copy>(legal: &[T], rng: &mut impl Rng) -> T {
     *legal.choose(rng).expect("a turn has a legal move")
@@ -33,11 +34,12 @@ fn take_or_save_king(board: &chess::Board, rng: &mut impl Rng) -> Step {
     })
 }
 
-/// Its longest run, or its largest capture. It never looks at the reply.
+/// Its longest run that is not too long, or its largest capture. It never looks at the reply.
 pub(crate) fn greedy(position: &Position, rng: &mut impl Rng) -> Move {
     match position {
         Position::Connect(board) => Move::Stone(best_of(&board.legal(), rng, |&cell| {
-            board.longest_run(cell, board.mover())
+            let runs = board.runs(cell, board.mover()).into_iter();
+            runs.filter(|&run| !is_overline(board.rules(), run)).max()
         })),
         Position::Chess(board) => {
             Move::Piece(best_of(&board.legal(), rng, |&step| material::taken(board, step)))

@@ -105,7 +105,10 @@ fn evaluate(eval: &str, board: &Board) -> i64 {
                 |n: i64| at(i64::from(cell.row) + n * down, i64::from(cell.col) + n * right);
             let line: Option<Vec<_>> = (0..rules.connect().into()).map(along).collect();
             let run = (0..).take_while(|&n| along(n) == Some(Some(seat))).count();
+            let flanks = [along(-1), along(rules.connect().into())];
             match (eval, line) {
+                ("runs", _) if rules.is_exact() && run > rules.connect().into() => 0,
+                ("open", _) if rules.is_exact() && flanks.contains(&Some(Some(seat))) => 0,
                 ("runs", _) if along(-1) != Some(Some(seat)) => [0, 0, 3, 10][run.min(3)],
                 ("open", Some(line)) if !line.contains(&Some(seat.other())) => {
                     line.iter().flatten().count().pow(2) as i64
@@ -133,11 +136,13 @@ fn any_rules() -> impl Strategy<Value = Rules> {
     let any = any.prop_map(|(rows, cols, connect, gravity)| {
         rules(rows, cols, connect.min(rows.max(cols)), gravity)
     });
-    prop_oneof![3 => any, 1 => Just(rules(6, 7, 4, true)), 1 => Just(rules(4, 4, 4, false))]
+    let any =
+        prop_oneof![3 => any, 1 => Just(rules(6, 7, 4, true)), 1 => Just(rules(4, 4, 4, false))];
+    (any, prop::bool::ANY).prop_map(|(rules, is_exact)| rules.with_exact(is_exact))
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 300, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 600, ..ProptestConfig::default() })]
 
     #[test]
     fn the_solver_agrees_with_minimax(rules in any_rules(), picks in prop::collection::vec(0..1000usize, 72)) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Eval;
 use super::tree::Tree;
-use crate::tracker::{DIRECTIONS, Tracker, step};
+use crate::tracker::{DIRECTIONS, Tracker, is_overline, step};
 
 #[derive(Clone)]
 pub(super) struct Stones {
@@ -63,7 +63,7 @@ impl Tree for Stones {
     }
 }
 
-/// 10 for each maximal run of three or more, and 3 for each of two.
+/// 10 for each maximal run of three or more, and 3 for each of two. An overline gets nothing.
 fn runs(tracker: &Tracker, side: usize) -> i32 {
     let mut total = 0;
     for cell in (0..tracker.rules.cells()).filter(|&cell| tracker.owner(cell) == Some(side)) {
@@ -72,7 +72,11 @@ fn runs(tracker: &Tracker, side: usize) -> i32 {
                 step(tracker.rules, cell, direction, count)
                     .is_some_and(|c| tracker.owner(c) == Some(side))
             };
-            if has(1) && !has(-1) {
+            let is_too_long = || {
+                let length = || (0..).take_while(|&count| has(count)).count();
+                tracker.rules.is_exact() && is_overline(tracker.rules, length())
+            };
+            if has(1) && !has(-1) && !is_too_long() {
                 total += if has(2) { 10 } else { 3 };
             }
         }

@@ -7,16 +7,25 @@ use crate::tracker::DIRECTIONS;
 /// What a cell is worth to a side that would win by playing there. No sum of lesser lines reaches it.
 pub(super) const WINS: i32 = 1 << 20;
 
+/// Each side's stones in a line, and just past its ends.
+#[derive(Clone, Copy, Default)]
+struct Line {
+    stones: [u8; 2],
+    flanks: [u8; 2],
+}
+
 /// Cells are indices in reading order, and sides are 0 and 1.
 pub(super) struct Field {
     rows: i32,
     cols: i32,
     connect: i32,
     gravity: bool,
+    /// How far past a line's end a stone matters to it: one cell under exact rules, and else none.
+    margin: i32,
     mover: usize,
     taken: Vec<bool>,
-    /// Each side's stones in the line that starts at a cell, for each direction.
-    lines: Vec<[[u8; 2]; 4]>,
+    /// The line that starts at a cell, for each direction.
+    lines: Vec<[Line; 4]>,
     /// What a line with this many stones of one side and none of the other is worth.
     worth: Vec<i32>,
     /// For each side, the worth of all its lines through each cell.
@@ -42,9 +51,10 @@ impl Field {
             cols: rules.cols().into(),
             connect,
             gravity: rules.gravity(),
+            margin: rules.is_exact().into(),
             mover: board.mover() as usize,
             taken: vec![false; rules.cells()],
-            lines: vec![[[0; 2]; 4]; rules.cells()],
+            lines: vec![[Line::default(); 4]; rules.cells()],
             worth: worth.collect(),
             promise: vec![[0; 2]; rules.cells()],
             total: [0; 2],
@@ -110,18 +120,21 @@ impl Field {
                     1 => size - 1 - at,
                     _ => at,
                 };
-                along(row, self.rows, down).min(along(col, self.cols, right)).min(self.connect - 1)
+                let reach = self.connect - 1 + self.margin;
+                along(row, self.rows, down).min(along(col, self.cols, right)).min(reach)
             };
             let stride = down * self.cols + right;
             for back in (self.connect - 1 - room(1))..=room(-1) {
                 let start = cell as i32 - back * stride;
-                let counts = &mut self.lines[start as usize][direction];
-                let before = *counts;
+                let line = &mut self.lines[start as usize][direction];
+                let before = *line;
+                let is_inside = (0..self.connect).contains(&back);
+                let counts = if is_inside { &mut line.stones } else { &mut line.flanks };
                 counts[side] = counts[side].wrapping_add_signed(stones);
-                let after = *counts;
+                let after = *line;
                 for owner in 0..2 {
-                    let worth = |counts: [u8; 2]| match counts[owner ^ 1] {
-                        0 => self.worth[usize::from(counts[owner])],
+                    let worth = |line: Line| match line.stones[owner ^ 1] | line.flanks[owner] {
+                        0 => self.worth[usize::from(line.stones[owner])],
                         _ => 0,
                     };
                     let (was, is) = (worth(before), worth(after));

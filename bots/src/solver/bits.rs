@@ -7,6 +7,9 @@ use rules::connect::{Board, Cell, Rules};
 
 /// The size of a board. The usual one is a constant, which makes every shift and mask one too.
 pub(super) trait Shape: Copy {
+    /// Whether a line that is too long does not win.
+    const IS_EXACT: bool;
+
     fn rows(self) -> u32;
     fn cols(self) -> u32;
     fn connect(self) -> u32;
@@ -39,6 +42,9 @@ pub(super) trait Shape: Copy {
     fn wins(self, stones: u64) -> u64 {
         let last = self.connect() as usize - 1;
         let mut wins = (1..=last as u32).fold(!0, |run, along| run & stones << along);
+        // Under exact rules, the stones that spoil a line by lying just past an end of it.
+        let spoilers = if Self::IS_EXACT { stones } else { 0 };
+        wins &= !(spoilers << self.connect());
         for step in self.sideways() {
             // The cells that have so many stones in a row before them, and after them.
             let (mut before, mut after) = ([!0; LONGEST_LINE], [!0; LONGEST_LINE]);
@@ -46,11 +52,16 @@ pub(super) trait Shape: Copy {
                 before[count] = before[count - 1] & stones.unbounded_shl(step * count as u32);
                 after[count] = after[count - 1] & stones.unbounded_shr(step * count as u32);
             }
-            wins |= (0..=last).fold(0, |wins, count| wins | before[count] & after[last - count]);
+            wins |= (0..=last).fold(0, |wins, count| {
+                let too_long = spoilers.unbounded_shl(step * (count + 1) as u32)
+                    | spoilers.unbounded_shr(step * (last - count + 1) as u32);
+                wins | before[count] & after[last - count] & !too_long
+            });
         }
         wins & self.all()
     }
 
+    /// Whether `stones` fill a line, even one that is too long.
     #[inline]
     fn has_line(self, stones: u64) -> bool {
         let starts = |step: u32| {
@@ -73,7 +84,7 @@ pub(super) trait Shape: Copy {
     }
 
     /// The stones whose colour can still matter. Seen from an empty cell, those are a run of one
-    /// colour and the stone that ends it, as far as a line reaches.
+    /// colour and the stone that ends it, as far as a line reaches, or a line that is too long.
     #[inline]
     fn relevant(self, own: u64, taken: u64) -> u64 {
         let (empty, other) = (self.all() ^ taken, own ^ taken);
@@ -82,7 +93,7 @@ pub(super) trait Shape: Copy {
             let first = shift(empty);
             let (mut own_run, mut other_run) = (first, first);
             relevant |= first;
-            for _ in 2..self.connect() {
+            for _ in 2..self.connect() + u32::from(Self::IS_EXACT) {
                 (own_run, other_run) = (shift(own_run & own), shift(other_run & other));
                 relevant |= own_run | other_run;
             }
@@ -125,6 +136,8 @@ pub(super) const LONGEST_LINE: usize = 8;
 pub(super) struct Usual;
 
 impl Shape for Usual {
+    const IS_EXACT: bool = false;
+
     fn rows(self) -> u32 {
         6
     }
@@ -143,18 +156,20 @@ impl Shape for Usual {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Any {
+pub(super) struct Any<const IS_EXACT: bool> {
     rules: Rules,
     feet: u64,
 }
 
-impl Any {
-    pub(super) fn new(rules: Rules) -> Any {
+impl<const IS_EXACT: bool> Any<IS_EXACT> {
+    pub(super) fn new(rules: Rules) -> Self {
         Any { rules, feet: (0..rules.cols()).map(|col| 1 << (col * (rules.rows() + 1))).sum() }
     }
 }
 
-impl Shape for Any {
+impl<const IS_EXACT: bool> Shape for Any<IS_EXACT> {
+    const IS_EXACT: bool = IS_EXACT;
+
     fn rows(self) -> u32 {
         self.rules.rows().into()
     }

@@ -27,8 +27,11 @@ pub(super) fn reaches(
 ) -> Option<i32> {
     let rules = board.rules();
     match (rules.rows(), rules.cols(), rules.connect()) {
+        _ if rules.is_exact() => {
+            Search { shape: Any::<true>::new(rules), table, worker }.start(board, target)
+        }
         (6, 7, 4) => Search { shape: Usual, table, worker }.start(board, target),
-        _ => Search { shape: Any::new(rules), table, worker }.start(board, target),
+        _ => Search { shape: Any::<false>::new(rules), table, worker }.start(board, target),
     }
 }
 
@@ -139,7 +142,8 @@ impl<S: Shape> Search<'_, '_, S> {
         }
         let odd = self.playable(node) & shape.tops_of_pairs();
         let answers = shape.tops_of_pairs() & !node.taken & !odd;
-        let unreached = shape.over(node.other_wins & answers);
+        // Under exact rules the answers may spoil the opponent's own lines, so it is sure of none.
+        let unreached = if S::IS_EXACT { 0 } else { shape.over(node.other_wins & answers) };
         let most = node.own | shape.all() & !(node.taken | answers | unreached);
         let may_win = match odd.count_ones() {
             // The mover gets just one of the two.
@@ -151,7 +155,7 @@ impl<S: Shape> Search<'_, '_, S> {
         };
         if may_win {
             None
-        } else if shape.has_line(node.own ^ node.taken | answers) {
+        } else if !S::IS_EXACT && shape.has_line(node.own ^ node.taken | answers) {
             Some(scale.loss_with((scale.cells - node.ply - unreached.count_ones() as i32) / 2))
         } else {
             Some(0)

@@ -1,4 +1,8 @@
 //! The search for any board, by the lines that each side can still complete.
+//!
+//! Under exact rules a side can close its own lines, but never the opponent's except by playing in
+//! them. So a fork of open lines still wins, and whoever keeps the opponent from filling any open
+//! line still does not lose, which is all that the bound of Erdős and Selfridge needs.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -150,8 +154,15 @@ impl Search<'_, '_> {
         let mut ranked: Vec<_> =
             moves.into_iter().map(|cell| (Reverse(self.tracker.promise(cell)), cell)).collect();
         ranked.sort_unstable();
-        // With free placement a stone never harms, so a cell in no open line is never the better move.
-        if !self.tracker.rules.gravity() {
+        let rules = self.tracker.rules;
+        if !rules.gravity() && rules.is_exact() {
+            // A stone can harm, so waiting may be best. The cells that touch no open line are alike.
+            let mut is_first_idle = true;
+            ranked.retain(|&(promise, cell)| {
+                promise.0 > 0 || self.tracker.is_flank(cell) || std::mem::take(&mut is_first_idle)
+            });
+        } else if !rules.gravity() {
+            // A stone never harms, so a cell in no open line is never the better move.
             ranked.truncate(ranked.partition_point(|&(promise, _)| promise.0 > 0).max(1));
         }
         let is_large = self.tracker.empties() >= SHARED_FROM;

@@ -41,10 +41,7 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn new(rules: Rules) -> Tables {
-        Tables {
-            patterns: Patterns::new(rules.connect().into()),
-            seen: vec![(0, [0; 2], 0, 0); TABLE_ENTRIES],
-        }
+        Tables { patterns: Patterns::new(rules), seen: vec![(0, [0; 2], 0, 0); TABLE_ENTRIES] }
     }
 }
 

@@ -4,6 +4,8 @@
 //! two, and so on. A shape is *open* if one more stone makes an open shape of the next kind, and
 //! an open four has two winning cells.
 
+use rules::connect::Rules;
+
 const DEAD: u8 = 0;
 const ONE: u8 = 1;
 const OPEN_ONE: u8 = 2;
@@ -45,8 +47,10 @@ pub(super) struct Prospect {
 
 /// Both tables are filled in as they are used, so that a first move loses no time to them.
 pub(super) struct Patterns {
-    /// How many cells to each side a line can reach.
+    /// How many cells to each side can matter to a line.
     pub(super) reach: usize,
+    /// How many of those lie past the line's end: one under exact rules, and else none.
+    margin: usize,
     /// By neighbourhood: both sides' shapes, each plus one, in four bits each.
     shapes: Vec<u8>,
     /// By four shapes, in four bits each.
@@ -54,10 +58,12 @@ pub(super) struct Patterns {
 }
 
 impl Patterns {
-    pub(super) fn new(connect: usize) -> Patterns {
-        let reach = connect - 1;
+    pub(super) fn new(rules: Rules) -> Patterns {
+        let margin = usize::from(rules.is_exact());
+        let reach = usize::from(rules.connect()) - 1 + margin;
         Patterns {
             reach,
+            margin,
             shapes: vec![0; 1 << (4 * reach)],
             prospects: vec![Prospect::default(); 0x999a],
         }
@@ -86,9 +92,11 @@ impl Patterns {
 
     fn shape(&self, own: u32, blocked: u32) -> u8 {
         // With the cell's own stone the neighbours make a line of this many less one.
-        let lines = (0..=self.reach).map(|start| ((1 << self.reach) - 1) << start);
-        let gaps: Vec<u32> =
-            lines.filter(|line| line & blocked == 0).map(|line: u32| line & !own).collect();
+        let length = self.reach - self.margin;
+        let lines = (self.margin..=self.reach).map(|start| ((1 << length) - 1) << start);
+        let flanks = |line: u32| (line << self.margin | line >> self.margin) & !line;
+        let open = lines.filter(|&line| line & blocked == 0 && flanks(line) & own == 0);
+        let gaps: Vec<u32> = open.map(|line| line & !own).collect();
         let Some(fewest) = gaps.iter().map(|gaps| gaps.count_ones()).min() else { return DEAD };
         // Two of the nearest lines that differ in one gap can be made into an open four together.
         let nearest = || gaps.iter().filter(|gaps| gaps.count_ones() == fewest);
