@@ -14,6 +14,10 @@ fn rules(rows: u64, cols: u64, connect: u64, gravity: bool) -> Rules {
     Rules::Connect(rules::connect::Rules::new(rows, cols, connect, gravity).unwrap())
 }
 
+fn exact(rules: Rules) -> Rules {
+    Rules::Connect(rules.connect().unwrap().with_exact(true))
+}
+
 fn board(game: &Game) -> Board {
     let board = game.position().connect().unwrap();
     board.clone()
@@ -79,7 +83,8 @@ fn seen(board: &Board, sees: &dyn Fn(&Sight<'_>) -> bool) -> [Vec<Cell>; 2] {
                     |sign: i32| (1..).take_while(|count| is_own(at(sign * count))).count() as i32;
                 let runs = (run(-1), run(1));
                 let ends = [at(-runs.0), at(runs.1)];
-                runs.0 + runs.1 + 1 >= rules.connect().into()
+                let (length, wanted) = (runs.0 + runs.1 + 1, rules.connect().into());
+                (length == wanted || (length > wanted && !rules.is_exact()))
                     && sees(&Sight {
                         board,
                         cell,
@@ -185,6 +190,36 @@ fn faults_of_judgement_and_of_size_are_caught(suites: &Suites) {
     });
 }
 
+#[test]
+fn a_bot_that_misjudges_a_line_that_is_too_long_fails_only_that_check() {
+    let runs = |board: &Board, is_win: &dyn Fn([usize; 4], usize) -> bool| {
+        [board.mover(), board.mover().other()].into_iter().find_map(|seat| {
+            let wins =
+                |&cell: &Cell| is_win(board.runs(cell, seat), board.rules().connect().into());
+            board.legal().into_iter().find(wins)
+        })
+    };
+    let takes_longer = |board: &Board| runs(board, &|runs, n| runs.iter().any(|&run| run >= n));
+    let sees_longest = |board: &Board| runs(board, &|runs, n| runs.into_iter().max() == Some(n));
+    for (seed, game) in
+        (0..).zip([rules(15, 15, 5, false), rules(9, 9, 4, false), rules(6, 7, 4, true)])
+    {
+        let questions = check::questions(&[exact(game)], seed);
+        assert!(!fails(&questions, with_eye(|_| true)));
+        let (overlines, rest): (Vec<_>, Vec<_>) =
+            questions.into_iter().partition(|question| question.topic.name == "overlines");
+        assert!(fails(&overlines, takes_longer) && !fails(&rest, takes_longer), "{game}");
+        assert!(fails(&overlines, sees_longest) && !fails(&rest, sees_longest), "{game}");
+        let headings = rest.iter().chain(&overlines).flat_map(|question| &question.traits);
+        assert!(
+            headings.into_iter().all(|(heading, _)| !check::remedy(heading).contains("accept"))
+        );
+        for direction in 0..4 {
+            assert!(fails(&rest, with_eye(|sight| sight.direction != direction)), "{game}");
+        }
+    }
+}
+
 /// Whether `attacker` wins within `plies`, by trying every move.
 fn forces(board: &Board, attacker: Seat, plies: u32) -> bool {
     if !board.winning_cells().is_empty() {
@@ -202,7 +237,9 @@ fn advisory_answers_are_those_of_a_search_of_every_move() {
     let free = check::questions(&[rules(4, 5, 4, false)], 1);
     let mut seen = Vec::new();
     let dropped = (0..4).flat_map(|seed| check::questions(&[rules(6, 7, 4, true)], seed));
-    for question in dropped.chain(free).filter(|q| !q.topic.is_required) {
+    let exact = [rules(6, 7, 4, true), rules(2, 8, 3, false), rules(3, 6, 4, false)].map(exact);
+    let exact = exact.into_iter().flat_map(|game| check::questions(&[game], 2));
+    for question in dropped.chain(free).chain(exact).filter(|q| !q.topic.is_required) {
         let board = board(&question.game());
         let (own, other) = (board.mover(), board.mover().other());
         let is_right = |&cell: &Cell| match question.topic.name {
@@ -233,6 +270,27 @@ proptest! {
         let questions = check::questions(&[rules(rows, cols, 1 + line % rows.max(cols), gravity)], seed);
         prop_assert!(!fails(&questions, with_eye(|_| true)));
         prop_assert!(questions.iter().all(|q| q.game().ending().is_none() && !q.accepted.is_empty()));
+    }
+
+    #[test]
+    fn any_board_gets_sound_questions_under_exact_rules(rows in 1..8u64, cols in 1..8u64, line in 0..5u64, gravity: bool, seed: u64) {
+        let questions = check::questions(&[exact(rules(rows, cols, 1 + line % rows.max(cols), gravity))], seed);
+        prop_assert!(!fails(&questions, with_eye(|_| true)));
+        prop_assert!(questions.iter().all(|q| q.game().ending().is_none() && !q.accepted.is_empty()));
+    }
+
+    #[test]
+    fn a_drawn_board_with_lines_that_are_too_long_is_reached_again(plies in 30..48usize, gravity: bool, seed: u64) {
+        let (mut drawn, mut rng) = (board(&Game::new(exact(rules(5, 10, 4, gravity)))), ChaCha8Rng::seed_from_u64(seed));
+        for _ in 0..plies {
+            let mut quiet = drawn.legal();
+            quiet.retain(|&cell| !drawn.completes_line(cell, drawn.mover()));
+            let Some(&cell) = quiet.iter().find(|&&cell| drawn.longest_run(cell, drawn.mover()) > 4).or(quiet.choose(&mut rng)) else { break };
+            drawn = drawn.after(cell);
+        }
+        let stones = |board: &Board| board.rules().all_cells().map(|cell| board.at(cell)).collect::<Vec<_>>();
+        let reached = check::moves_to(drawn.rules(), &stones(&drawn)).unwrap();
+        prop_assert_eq!(stones(&board(&reached)), stones(&drawn));
     }
 
     #[test]

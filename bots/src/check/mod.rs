@@ -90,6 +90,10 @@ pub fn remedy(heading: &str) -> &'static str {
         "gap" => {
             "For each empty cell, count the stones on both sides of it, and accept a longer line too."
         }
+        "exact gap" => "For each empty cell, count the stones on both sides of it.",
+        "overline" => {
+            "When \"exact\" is true in \"rules\", a longer line does not win. Count the whole run in each direction, and compare it with \"connect\"."
+        }
         "attacker" => "Look at how it finds the captures of that piece.",
         "rescue" => {
             "Try every legal move, and not only the king's: a capture or a block can save it too."

@@ -73,14 +73,14 @@ impl Plan {
     }
 
     /// The cells to fill before the keys: the plan's stones, and under gravity all beneath them
-    /// and beneath the gaps.
+    /// and beneath the gaps and lures.
     fn needed(&self, tracker: &Tracker) -> Option<Vec<usize>> {
         let (cells, cols) = (self.uses.len(), usize::from(tracker.rules.cols()));
         let is_stone = |&cell: &usize| matches!(self.uses[cell], Use::Stone(_));
         let mut needed: Vec<_> = (0..cells).filter(is_stone).collect();
         if tracker.rules.gravity() {
-            let tops: Vec<_> =
-                needed.iter().copied().chain(self.gaps.iter().map(|gap| gap.0)).collect();
+            let gaps = self.gaps.iter().map(|gap| gap.0);
+            let tops: Vec<_> = needed.iter().chain(&self.lures).copied().chain(gaps).collect();
             needed.extend(tops.into_iter().flat_map(|top| (top + cols..cells).step_by(cols)));
         }
         needed.sort_unstable();

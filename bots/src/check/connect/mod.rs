@@ -13,7 +13,7 @@ use rules::{Move, Origin};
 pub use self::diagram::moves_to;
 use self::fill::Phase;
 use self::plan::{Decoy, Gap, Place, Plan, Shape};
-use self::proof::{ADVISORY, BLOCKS, FALSE_LINES, SEVERAL, WIN_FIRST, WINS};
+use self::proof::{ADVISORY, BLOCKS, FALSE_LINES, OVERLINES, SEVERAL, WIN_FIRST, WINS};
 pub(super) use self::proof::{any_move, pose};
 use super::{LEGAL, Question, Topic};
 use crate::tracker::{DIRECTIONS, Tracker};
@@ -46,6 +46,7 @@ pub(super) fn questions<R: Rng>(boards: &[Rules], rng: &mut R) -> Vec<Question> 
             {
                 generator.ask(topic, None, |rules, mover, rng| {
                     let side = if is_own { mover } else { mover ^ 1 };
+                    let gap = if gap == Gap::Joint && rules.is_exact() { Gap::Inside } else { gap };
                     Plan::new(rules).line(side, Shape { direction, place, gap }, rng)
                 });
             }
@@ -73,6 +74,9 @@ pub(super) fn questions<R: Rng>(boards: &[Rules], rng: &mut R) -> Vec<Question> 
         generator.ask(FALSE_LINES, None, |rules, mover, rng| {
             Plan::new(rules).decoy(mover, decoy, rng)?.line(mover ^ 1, Shape::any(rng), rng)
         });
+    }
+    if boards.iter().any(|rules| rules.is_exact()) {
+        generator.add_overlines();
     }
     generator.add_crowded();
     generator.add_advisory();
@@ -117,7 +121,8 @@ impl<R: Rng> Generator<'_, R> {
                 _ => pose(&board, moves),
             };
             let can_be_failed = topic == LEGAL || question.accepted.len() < board.legal().len();
-            let is_on_topic = question.topic == topic || topic == FALSE_LINES;
+            let is_on_topic =
+                question.topic == topic || (topic == FALSE_LINES && question.topic != OVERLINES);
             (can_be_failed && is_on_topic).then_some(Question { topic, ..question })
         });
         let rivals = if phase >= Phase::Late && rules.cells() <= 1024 { RIVALS } else { 1 };
@@ -131,6 +136,19 @@ impl<R: Rng> Generator<'_, R> {
             |other: &Question| other.origin == question.origin && other.moves == question.moves;
         if !self.questions.iter().any(is_same) {
             self.questions.push(question);
+        }
+    }
+
+    /// Sets a line that would be too long beside, or across, one that is about to win.
+    fn add_overlines(&mut self) {
+        // Whose line wins and whose would be too long, as 0 for the mover, and whether they cross.
+        let beside = [(1, 0, false), (1, 0, false), (0, 0, false), (1, 1, false)];
+        let kinds = beside.into_iter().chain([(0, 0, true), (1, 1, true)]);
+        for (winning, too_long, crosses) in kinds.flat_map(|kind| [kind; 5]) {
+            self.ask(OVERLINES, None, |rules, mover, rng| {
+                let plan = Plan::new(rules).line(mover ^ winning, Shape::any(rng), rng)?;
+                plan.overline(mover ^ too_long, crosses, rng)
+            });
         }
     }
 

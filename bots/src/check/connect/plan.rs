@@ -75,11 +75,14 @@ pub(super) struct Plan {
     pub(super) keys: Vec<(usize, usize)>,
     /// The playable cells that must win, with their sides. No others may.
     pub(super) gaps: Vec<(usize, usize)>,
+    /// The playable cells that would make a line too long.
+    pub(super) lures: Vec<usize>,
 }
 
 impl Plan {
     pub(super) fn new(rules: Rules) -> Plan {
-        Plan { rules, uses: vec![Use::Free; rules.cells()], keys: Vec::new(), gaps: Vec::new() }
+        let uses = vec![Use::Free; rules.cells()];
+        Plan { rules, uses, keys: Vec::new(), gaps: Vec::new(), lures: Vec::new() }
     }
 
     /// The plan with a line that `side` is about to complete; `None` if it does not fit.
@@ -119,6 +122,31 @@ impl Plan {
         let key = if is_stack || gap == Gap::Joint { gaps[0] + 1 } else { *stones.choose(rng)? };
         let key = (cell(key)?, side);
         self.keys.extend((!self.keys.contains(&key)).then_some(key));
+        Some(self)
+    }
+
+    /// The plan with a line that `side` could make a stone too long. If it `crosses`, that stone
+    /// is also the one that completes the plan's first line.
+    pub(super) fn overline(
+        mut self,
+        side: usize,
+        crosses: bool,
+        rng: &mut impl Rng,
+    ) -> Option<Plan> {
+        let (rules, length) = (self.rules, isize::from(self.rules.connect()) + 1);
+        let (direction, gap) = (*DIRECTIONS.choose(rng)?, between(1, length - 2, rng)?);
+        let lure = if crosses {
+            self.gaps.first()?.0
+        } else {
+            let start = self.start(direction, length, Place::Anywhere, rng)?;
+            let lure = step(rules, start, direction, gap)?;
+            self.set(lure, Use::Empty)?;
+            lure
+        };
+        for along in (0..length).filter(|&along| along != gap) {
+            self.set(step(rules, lure, direction, along - gap)?, Use::Stone(side))?;
+        }
+        self.lures.push(lure);
         Some(self)
     }
 

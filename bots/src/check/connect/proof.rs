@@ -5,7 +5,7 @@ use rules::{Move, Seat};
 
 use crate::check::{LEGAL, Question, Topic};
 use crate::threats::dangers;
-use crate::tracker::{DIRECTIONS, Tracker, step};
+use crate::tracker::{DIRECTIONS, Tracker, is_overline, step};
 
 const fn required(name: &'static str, skill: &'static str) -> Topic {
     Topic { name, is_required: true, skill }
@@ -35,6 +35,8 @@ pub(super) const FALSE_LINES: Topic = required(
     "false-lines",
     "blocks, and is not fooled by a line that wraps round or hangs in the air",
 );
+pub(super) const OVERLINES: Topic =
+    required("overlines", "wins and blocks, and does not take a line that is too long for a win");
 pub(super) const ADVISORY: [Topic; 4] = [
     advisory("not-under-a-win", "does not play under the opponent's winning cell"),
     advisory("make-double-threat", "makes a threat that no block stops"),
@@ -67,10 +69,22 @@ pub(in crate::check) fn pose(board: &Board, moves: Vec<Move>) -> Question {
         },
     };
     let mut question = any_move(board, moves);
+    // Such positions are kept to one topic, so that a bot that ignores the rule fails only that.
+    let overlines = overlines(board);
+    let topic = if topic.is_required && !overlines.is_empty() { OVERLINES } else { topic };
+    if topic == OVERLINES {
+        let also = match overlines.iter().all(|cell| accepted.contains(cell)) {
+            true => "also completes a line of the right length",
+            false => "is the wrong move",
+        };
+        let phrase = format!("where the cell that makes a line too long {also}");
+        question.traits.push(("overline", phrase));
+    }
     if let Some((cell, seat)) = line {
         let rules = board.rules();
         let Through { gap, ends, .. } = line_of(board, cell, seat);
-        question.traits.push(("gap", format!("where the empty cell is {gap}")));
+        let heading = if rules.is_exact() { "exact gap" } else { "gap" };
+        question.traits.push((heading, format!("where the empty cell is {gap}")));
         let [top, left] =
             [ends.iter().any(|end| end.row == 0), ends.iter().any(|end| end.col == 0)];
         let bottom = ends.iter().any(|end| end.row + 1 == rules.rows());
@@ -112,6 +126,13 @@ pub(in crate::check) fn any_move(board: &Board, moves: Vec<Move>) -> Question {
 
 fn those(board: &Board, test: impl Fn(Cell) -> bool) -> Vec<Cell> {
     board.legal().into_iter().filter(|&cell| test(cell)).collect()
+}
+
+/// The legal cells on which either side would make a line that is too long.
+fn overlines(board: &Board) -> Vec<Cell> {
+    let runs = |cell| Seat::BOTH.into_iter().flat_map(move |seat| board.runs(cell, seat));
+    let rules = board.rules();
+    those(board, |cell| rules.is_exact() && runs(cell).any(|run| is_overline(rules, run)))
 }
 
 /// The advisory topic of a position in which neither side can win at once.
@@ -157,8 +178,9 @@ fn line_of(board: &Board, cell: Cell, seat: Seat) -> Through {
     };
     let runs =
         DIRECTIONS.map(|direction| [run(direction, -1), run(direction, 1)]).into_iter().enumerate();
-    let (direction, runs) =
-        runs.max_by_key(|(_, [before, after])| before.len() + after.len()).unwrap_or_default();
+    let length = |[before, after]: &[Vec<Cell>; 2]| before.len() + 1 + after.len();
+    let winning = runs.filter(|(_, runs)| rules.is_winning_run(length(runs)));
+    let (direction, runs) = winning.max_by_key(|(_, runs)| length(runs)).unwrap_or_default();
     let gap = match runs.each_ref().map(Vec::len) {
         [before, after] if before + after >= rules.connect().into() => {
             "between runs that make more than a line"
