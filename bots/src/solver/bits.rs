@@ -42,9 +42,9 @@ pub(super) trait Shape: Copy {
     fn wins(self, stones: u64) -> u64 {
         let last = self.connect() as usize - 1;
         let mut wins = (1..=last as u32).fold(!0, |run, along| run & stones << along);
-        // Under exact rules, the stones that spoil a line by lying just past an end of it.
-        let spoilers = if Self::IS_EXACT { stones } else { 0 };
-        wins &= !(spoilers << self.connect());
+        if Self::IS_EXACT {
+            wins &= !(stones << self.connect());
+        }
         for step in self.sideways() {
             // The cells that have so many stones in a row before them, and after them.
             let (mut before, mut after) = ([!0; LONGEST_LINE], [!0; LONGEST_LINE]);
@@ -52,11 +52,14 @@ pub(super) trait Shape: Copy {
                 before[count] = before[count - 1] & stones.unbounded_shl(step * count as u32);
                 after[count] = after[count - 1] & stones.unbounded_shr(step * count as u32);
             }
-            wins |= (0..=last).fold(0, |wins, count| {
-                let too_long = spoilers.unbounded_shl(step * (count + 1) as u32)
-                    | spoilers.unbounded_shr(step * (last - count + 1) as u32);
-                wins | before[count] & after[last - count] & !too_long
-            });
+            if Self::IS_EXACT {
+                // A run has just so many stones if the next cell has none.
+                for count in 0..=last {
+                    before[count] &= !stones.unbounded_shl(step * (count as u32 + 1));
+                    after[count] &= !stones.unbounded_shr(step * (count as u32 + 1));
+                }
+            }
+            wins |= (0..=last).fold(0, |wins, count| wins | before[count] & after[last - count]);
         }
         wins & self.all()
     }
