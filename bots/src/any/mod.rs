@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 pub mod check;
+pub mod openings;
 pub mod starters;
 
 use std::time::Duration;

@@ -29,6 +29,9 @@ const IN_REACH: [usize; 2] = [40, 22];
 /// For each cell of the board, the time below which the solver might not stop soon enough.
 const SOLVER_NEEDS: Duration = Duration::from_micros(50);
 
+/// A time limit that no search by nodes reaches.
+const NEVER: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
 /// What the bot reports with its move.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Info {
@@ -59,6 +62,8 @@ pub(crate) const DECISIVE: i32 = WIN - 5000;
 struct Allowance {
     deadline: Instant,
     depth: u32,
+    /// No deeper search is begun once this many positions have been visited.
+    nodes: u64,
 }
 
 /// Brings the best move to the front, also when the time runs out part-way, and returns its score.
@@ -110,14 +115,35 @@ impl Memory {
         if rng.random_range(0..100) < careless {
             return (simple::tactical(position, rng), Info::default());
         }
+        self.search(position, Allowance { deadline, depth, nodes: u64::MAX }, rng)
+    }
+
+    /// Like [`Memory::choose`], but the same on every machine: it stops deepening after `nodes`
+    /// positions, and never uses the solver.
+    pub(crate) fn choose_by_nodes(
+        &mut self,
+        position: &Position,
+        nodes: u64,
+        rng: &mut impl Rng,
+    ) -> (Move, Info) {
+        let deadline = Instant::now() + NEVER;
+        self.search(position, Allowance { deadline, depth: u32::MAX - 1, nodes }, rng)
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        allowance: Allowance,
+        rng: &mut impl Rng,
+    ) -> (Move, Info) {
         match position {
             Position::Connect(board) => {
-                let (cell, info) = self.place(board, Allowance { deadline, depth }, rng);
+                let (cell, info) = self.place(board, allowance, rng);
                 (Move::Stone(cell), info)
             }
             Position::Chess(board) => {
                 let tables = self.chess.get_or_insert_default();
-                let (step, info) = chess::choose(board, tables, Allowance { deadline, depth }, rng);
+                let (step, info) = chess::choose(board, tables, allowance, rng);
                 (Move::Piece(step), info)
             }
         }
@@ -126,7 +152,7 @@ impl Memory {
     fn place(
         &mut self,
         board: &Board,
-        Allowance { deadline, depth }: Allowance,
+        Allowance { deadline, depth, nodes }: Allowance,
         rng: &mut impl Rng,
     ) -> (Cell, Info) {
         let rules = board.rules();
@@ -141,6 +167,7 @@ impl Memory {
         let allowance = Allowance {
             deadline: if is_in_reach { deadline - left * 2 / 3 } else { deadline },
             depth,
+            nodes,
         };
 
         let (index, info) = if free::fits(rules) {

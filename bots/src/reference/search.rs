@@ -29,6 +29,9 @@ pub(super) fn deepen(field: Field, allowance: Allowance, rng: &mut impl Rng) -> 
         search.cut_short = false;
         let Some(score) = search.root(&mut moves, info.depth + 1) else { break };
         (info.depth, info.score) = (info.depth + 1, score);
+        if search.nodes >= allowance.nodes {
+            break;
+        }
     }
     (moves[0], Info { nodes: search.nodes, ..info })
 }

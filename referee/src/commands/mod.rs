@@ -9,6 +9,7 @@ mod grades;
 mod import;
 mod matches;
 mod new;
+mod openings;
 mod play;
 mod privacy;
 mod replay;
@@ -73,6 +74,8 @@ pub(crate) enum Cli {
     Serve(serve::Args),
     /// Work out the exact value of a position
     Solve(solve::Args),
+    /// Print openings that `reference` judges to be level, for --openings
+    Openings(openings::Args),
     /// Run a built-in bot on standard input and output; alone, list them
     Bot(bot::Args),
     /// Print the JSON Schema of a message or file
@@ -104,6 +107,7 @@ impl Cli {
             Cli::Standings(args) => standings::run(&args),
             Cli::Replay(args) => return replay::run(&args),
             Cli::Solve(args) => solve::run(&args),
+            Cli::Openings(args) => openings::run(&args),
             Cli::Bot(args) => bot::run(args),
             Cli::Doctor(args) => doctor::run(&args),
             Cli::Completions(args) => completions::run(&args),

@@ -42,7 +42,7 @@ pub(super) fn choose(
     for depth in 1..=allowance.depth.min(DEEPEST) {
         let Some(score) = search.root(board, &mut moves, depth as i32) else { break };
         (info.depth, info.score) = (depth, score);
-        if WIN - score.abs() <= depth as i32 {
+        if WIN - score.abs() <= depth as i32 || search.nodes >= allowance.nodes {
             break;
         }
     }

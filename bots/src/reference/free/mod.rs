@@ -77,7 +77,7 @@ pub(super) fn choose(
             for depth in 1..=allowance.depth.min(LONGEST_LINE as u32 / 2) {
                 let Some(score) = search.root(&mut moves, depth as i32 * PLY) else { break };
                 (info.depth, info.score) = (depth, score);
-                if score.abs() >= DECISIVE {
+                if score.abs() >= DECISIVE || search.nodes >= allowance.nodes {
                     break;
                 }
             }
