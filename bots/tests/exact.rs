@@ -1,6 +1,6 @@
 //! The built-ins, the solver and analysis under exact rules, against a search of every move.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use connectn_bots::solver::{Control, Solver};
@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rules::connect::{Board, Cell, Rules};
 use rules::protocol::Briefing;
-use rules::{Game, Move, Seat};
+use rules::{Game, Move};
 
 /// The score of a win at once, which `reference` lowers by one for each ply.
 const WIN: i64 = 100_000_000;
@@ -40,7 +40,7 @@ fn crowded(rules: Rules, empties: usize, rng: &mut ChaCha8Rng) -> Game {
 
 /// Plain minimax, which only remembers the positions that it has seen.
 #[derive(Default)]
-struct Minimax(HashMap<Vec<Option<Seat>>, i64>);
+struct Minimax(BTreeMap<Vec<Option<u8>>, (Board, i64)>);
 
 impl Minimax {
     fn after(&mut self, board: &Board, cell: Cell) -> i64 {
@@ -52,30 +52,43 @@ impl Minimax {
     }
 
     fn value(&mut self, board: &Board) -> i64 {
-        let stones: Vec<_> = board.rules().all_cells().map(|cell| board.at(cell)).collect();
-        if let Some(&value) = self.0.get(&stones) {
+        let stones: Vec<_> =
+            board.rules().all_cells().map(|cell| board.at(cell).map(u8::from)).collect();
+        if let Some(&(_, value)) = self.0.get(&stones) {
             return value;
         }
         let value = board.legal().into_iter().map(|c| self.after(board, c)).max().unwrap_or(0);
-        self.0.insert(stones, value);
+        self.0.insert(stones, (board.clone(), value));
         value
     }
 }
 
+/// A waiting move or a spoilt line decides few positions, so every position in each tree is solved.
+/// They share a table, so that a key which leaves out too much is caught too.
 #[test]
 fn the_solver_agrees_with_minimax_on_narrow_boards_where_a_stone_can_harm() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..1200 {
-        let (rows, gravity) = (rng.random_range(1..=5), rng.random());
-        let rules = exact(rows, rng.random_range(5..=11), rng.random_range(2..=4), gravity);
-        let game = crowded(rules, rng.random_range(2..=if gravity { 11 } else { 8 }), &mut rng);
-        if rules.cells() - game.moves().len() > 11 {
-            continue;
+    for (rules, empties, games) in [
+        (exact(1, 10, 3, false), 10, 1),
+        (exact(1, 16, 3, false), 7, 20),
+        (exact(2, 9, 3, false), 6, 40),
+        (exact(3, 8, 4, false), 6, 20),
+        (exact(1, 9, 3, true), 9, 1),
+        (exact(2, 8, 3, true), 8, 40),
+        (exact(4, 8, 3, true), 8, 100),
+        (exact(6, 7, 4, true), 8, 100),
+    ] {
+        let (solver, mut minimax) = (Solver::new(rules, 0, 1).unwrap(), Minimax::default());
+        let games = std::iter::repeat_with(|| crowded(rules, empties, &mut rng)).take(games);
+        for game in games.filter(|game| game.moves().len() + empties == rules.cells()) {
+            minimax.value(board(&game));
         }
-        let solver = Solver::new(rules, 0, 1).unwrap();
-        let value = solver.solve(board(&game), false, &Control::default()).exact().unwrap();
-        let worth = i64::from(value.score.signum()) * (WIN - i64::from(value.plies));
-        assert_eq!(worth, Minimax::default().value(board(&game)), "{rules} {:?}", game.moves());
+        assert!(minimax.0.len() > 500, "{rules}");
+        for (board, truth) in minimax.0.values().filter(|(board, _)| !board.legal().is_empty()) {
+            let value = solver.solve(board, false, &Control::default()).exact().unwrap();
+            let worth = i64::from(value.score.signum()) * (WIN - i64::from(value.plies));
+            assert_eq!(worth, *truth, "{board:?}");
+        }
     }
 }
 
