@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use connectn_bots::solver::{Control, Solver};
-use connectn_bots::{Builtin, analyse, serve};
+use connectn_bots::{Builtin, analyse, check, serve};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rules::connect::{Board, Cell, Rules};
 use rules::protocol::Briefing;
-use rules::{Game, Move};
+use rules::{Game, Move, Seat};
 
 /// The score of a win at once, which `reference` lowers by one for each ply.
 const WIN: i64 = 100_000_000;
@@ -89,6 +89,20 @@ fn the_solver_agrees_with_minimax_on_narrow_boards_where_a_stone_can_harm() {
             let worth = i64::from(value.score.signum()) * (WIN - i64::from(value.plies));
             assert_eq!(worth, *truth, "{board:?}");
         }
+    }
+}
+
+#[test]
+fn the_solver_does_not_count_on_a_winning_cell_that_its_owner_must_spoil() {
+    for drawing in ["....O ...OX ...XX X..XO XOOOX", "...... OOO.X. XXX.O. OXX.O. OXXXOO"] {
+        let cells = drawing.chars().filter(|&cell| cell != ' ');
+        let stones: Vec<_> = cells.map(|cell| "XO".find(cell).map(|at| Seat::BOTH[at])).collect();
+        let rules = exact(5, stones.len() as u64 / 5, 4, true);
+        let game = check::moves_to(rules, &stones).unwrap();
+        let value =
+            Solver::new(rules, 0, 1).unwrap().solve(board(&game), false, &Control::default());
+        assert_eq!(value.exact().map(|value| (value.score > 0, value.plies)), Some((true, 11)));
+        assert_eq!(Minimax::default().value(board(&game)), WIN - 11);
     }
 }
 
