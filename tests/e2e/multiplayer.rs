@@ -13,7 +13,7 @@ fn two_people_and_a_bot_finish_a_game_that_verifies_and_replays() {
     let heading =
         "X human against O human-2 against # first: connect 3 on 6x7 with gravity for 3 players";
     for text in [shown, dir.run("replay r g").ok().out] {
-        says(&text, &[heading, &board, "O human-2 wins with a line after 8 moves."]);
+        says(&text, &[heading, board, "O human-2 wins with a line after 8 moves."]);
     }
     let record = &dir.games("r")[0];
     assert_eq!((&record["rules"]["players"], &record["result"]["winner"]), (&json!(3), &json!(2)));
