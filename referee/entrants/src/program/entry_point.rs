@@ -21,7 +21,7 @@ struct Candidate<'a> {
     has_main: bool,
     /// Whether the file contains "ready", which every bot must print.
     says_ready: bool,
-    /// Whether it is a rules program in Python, or its helper.
+    /// Whether it is a rules program in Python.
     is_rules: bool,
 }
 
@@ -55,17 +55,17 @@ pub(crate) fn find(files: &Files) -> Result<&Path> {
             stem: module_name(path),
             has_main: language.is_some_and(|language| language.has_main(&text)),
             says_ready: text.contains("ready"),
-            is_rules: module_name(path) == RULES_HELPER
-                || imports(&text).any(|module| module == RULES_HELPER),
+            is_rules: imports(&text).any(|module| module == RULES_HELPER),
         });
     }
     let top = candidates.iter().filter_map(Candidate::named_depth).min();
     // Each sign narrows the choice, unless no candidate shows it.
-    let signs: [&dyn Fn(&Candidate<'_>) -> bool; 9] = [
+    let signs: [&dyn Fn(&Candidate<'_>) -> bool; 10] = [
         &|file| top.is_some() && file.named_depth() == top,
         &|file| !is_test(file.path),
-        // A bot may keep a copy of the rules for its search.
-        &|file| !(has_protocol && file.is_rules),
+        &|file| file.stem != RULES_HELPER,
+        // Beside a bot's protocol, the rules are only a copy for its search.
+        &|file| file.is_rules != has_protocol,
         &|file| file.has_main && file.says_ready,
         &|file| (file.has_main || file.says_ready) && !imported.contains(&file.stem),
         &|file| file.has_main,
