@@ -15,6 +15,10 @@ pub struct Starter {
     pub(crate) chess: Option<Sources>,
     /// For the game of any rules program.
     pub(crate) program: Option<Sources>,
+    /// The files for Connect-N that have changed since version 0.1.0, as students still have them.
+    pub(crate) released_connect: Sources,
+    /// The same for chess.
+    pub(crate) released_chess: Sources,
 }
 
 macro_rules! sources {
@@ -31,6 +35,8 @@ pub const ALL: &[Starter] = &[
         connect: sources!("python": "bot.py", "protocol.py"),
         chess: Some(sources!("chess/python": "bot.py", "board.py", "protocol.py")),
         program: Some(sources!("any/python": "bot.py", "protocol.py")),
+        released_connect: sources!("released/python": "bot.py", "protocol.py"),
+        released_chess: sources!("released/chess/python": "bot.py", "board.py", "protocol.py"),
     },
     Starter {
         names: &["javascript", "js", "node"],
@@ -38,6 +44,8 @@ pub const ALL: &[Starter] = &[
         connect: sources!("javascript": "bot.js", "protocol.js"),
         chess: None,
         program: None,
+        released_connect: sources!("released/javascript": "bot.js", "protocol.js", "protocol-node14.js"),
+        released_chess: &[],
     },
     Starter {
         names: &["java"],
@@ -45,6 +53,8 @@ pub const ALL: &[Starter] = &[
         connect: sources!("java": "Bot.java", "Board.java", "Move.java", "Protocol.java"),
         chess: Some(sources!("chess/java": "Bot.java", "Board.java", "Move.java", "Protocol.java")),
         program: Some(sources!("any/java": "Bot.java", "Turn.java", "Json.java", "Protocol.java")),
+        released_connect: sources!("released/java": "Bot.java", "Board.java", "Protocol.java"),
+        released_chess: sources!("released/chess/java": "Bot.java", "Board.java", "Protocol.java"),
     },
     Starter {
         names: &["racket", "rkt"],
@@ -52,6 +62,8 @@ pub const ALL: &[Starter] = &[
         connect: sources!("racket": "bot.rkt", "protocol.rkt"),
         chess: None,
         program: None,
+        released_connect: sources!("released/racket": "bot.rkt", "protocol.rkt"),
+        released_chess: &[],
     },
     Starter {
         names: &["c"],
@@ -59,6 +71,8 @@ pub const ALL: &[Starter] = &[
         connect: sources!("c": "bot.c", "protocol.h", "protocol.c"),
         chess: None,
         program: None,
+        released_connect: sources!("released/c": "bot.c", "protocol.h", "protocol.c"),
+        released_chess: &[],
     },
     Starter {
         names: &["rust", "rs"],
@@ -66,6 +80,8 @@ pub const ALL: &[Starter] = &[
         connect: sources!("rust": "bot.rs", "protocol.rs"),
         chess: None,
         program: None,
+        released_connect: sources!("released/rust": "bot.rs", "protocol.rs"),
+        released_chess: &[],
     },
 ];
 

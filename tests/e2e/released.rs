@@ -89,3 +89,35 @@ fn its_import_is_not_changed_by_the_same_download() {
     let report = &dir.json("import download --out class --no-trial")["submissions"];
     assert_eq!(column(report, "status"), ["unchanged"; 4]);
 }
+
+/// Copies the files of a released starter that have changed since, except for `without`.
+fn write_starter(dir: &TestDir, folder: &str, to: &str, without: &str) {
+    for entry in std::fs::read_dir(project(&format!("bots/starters/released/{folder}"))).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if name != without {
+            dir.write(&format!("{to}/{name}"), std::fs::read(&path).unwrap());
+        }
+    }
+}
+
+#[test]
+fn its_untouched_starters_are_recognised() {
+    let dir = TestDir::new();
+    for folder in "python javascript java racket c rust chess/python chess/java".split(' ') {
+        write_starter(&dir, folder, &format!("d/{}", folder.replace('/', "-")), "");
+    }
+    let report = &dir.json("import d --out class --no-trial")["submissions"];
+    assert_eq!(column(report, "untouched_starter"), [true; 8]);
+}
+
+#[test]
+#[ignore = "needs Java and a C compiler"]
+fn a_part_of_its_starter_is_given_a_protocol_file_that_fits() {
+    for (folder, without) in [("java", "Protocol.java"), ("c", "protocol.c")] {
+        let dir = TestDir::new();
+        write_starter(&dir, folder, "ada", without);
+        let game = dir.json("play ada first --game connect4 --clock 600s --startup 60s");
+        assert!(game["result"]["forfeited"].is_null(), "{folder}: {game}");
+    }
+}

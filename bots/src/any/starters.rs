@@ -45,7 +45,17 @@ pub fn begun_as(starter: &Starter, text: &str) -> Sources {
     for_program.or(starter.chess.filter(|_| has(&CHESS_SIGNS))).unwrap_or(starter.connect)
 }
 
-/// The name and text of each file of each starter.
+/// Those of the files of [`begun_as`] that version 0.1.0 wrote differently, as it wrote them.
+pub fn released_as(starter: &Starter, text: &str) -> Sources {
+    match begun_as(starter, text) {
+        files if files == starter.connect => starter.released_connect,
+        files if Some(files) == starter.chess => starter.released_chess,
+        _ => &[],
+    }
+}
+
+/// The name and text of each file of each starter, today's or a released version's.
 pub fn every_file() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    ALL.iter().flat_map(|one| [Some(one.connect), one.chess, one.program]).flatten().flatten()
+    let today = ALL.iter().flat_map(|one| [Some(one.connect), one.chess, one.program]).flatten();
+    today.chain(ALL.iter().flat_map(|one| [one.released_connect, one.released_chess])).flatten()
 }

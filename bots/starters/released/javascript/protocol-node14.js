@@ -1,0 +1,45 @@
+// Talks to the referee. You need not change this file.
+const readline = require("readline");
+
+/**
+ * @typedef {{row: number, col: number}} Move
+ * @typedef {{rows: number, cols: number, connect: number, gravity: boolean, me: number,
+ *   opponent: number, cells: number[][], legal: Move[], moves: Move[], random: () => number}} Board
+ */
+
+/** @param {number} seed @returns {() => number} */
+function seeded(seed) {
+  let state = seed;
+  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+/** @param {(board: Board, timeLeft: () => number) => Move | Promise<Move>} chooseMove */
+async function run(chooseMove) {
+  // Answers keep the real output to themselves, so that console.log cannot disturb them.
+  const write = process.stdout.write.bind(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  let random = Math.random;
+  for await (const line of readline.createInterface({ input: process.stdin })) {
+    const received = performance.now();
+    const { type, rules, you, ply, time_ms, seed, board, legal, moves } = JSON.parse(line);
+    if (type === "start") {
+      if (rules.game !== "connect-n") {
+        console.error("This bot plays Connect-N. For chess: referee new --game chess");
+        process.exit(1);
+      }
+      random = seeded(seed);
+      write('{"ready":true}\n');
+    } else if (type === "turn") {
+      const position = { ...rules, me: you, opponent: 3 - you, cells: board, legal, moves, random };
+      const move = await chooseMove(position, () => (received + time_ms - performance.now()) / 1000);
+      if (move?.col === undefined) {
+        console.error(`chooseMove returned ${JSON.stringify(move)}.`);
+        console.error("Return {row, col}, even when all moves lose.");
+        process.exit(1);
+      }
+      write(JSON.stringify({ row: move.row, col: move.col, ply }) + "\n");
+    }
+  }
+}
+
+module.exports = { run };
