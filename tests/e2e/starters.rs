@@ -93,3 +93,57 @@ fn the_tutorial_leads_from_a_new_bot_to_beating_tactical() {
     }
     says(&last, &["mybot is stronger than tactical."]);
 }
+
+/// Each bot prints what it knows of the game and of the last stone. Player 2 forfeits at once, so
+/// the order of the moves does not tell whose a stone is.
+#[test]
+#[ignore = "needs every language"]
+fn every_starter_knows_its_bank_the_exact_rule_and_the_stones_of_four_players() {
+    for (language, file, before, printing) in [
+        (
+            "python",
+            "bot.py",
+            "    return random",
+            "    print('knows', int(board.exact), board.players, board.opponent, board.cells[0][1], round((board.total_time_left() - time_left()) / 100))",
+        ),
+        (
+            "javascript",
+            "bot.js",
+            "  return board",
+            "console.log('knows', +board.exact, board.players, board.opponent, board.cells[0][1], Math.round((board.totalTimeLeft() - timeLeft()) / 100));",
+        ),
+        (
+            "java",
+            "Bot.java",
+            "        return board",
+            r#"System.out.printf("knows %d %d %d %d %.0f%n", board.exact ? 1 : 0, board.players, board.opponent, board.cells[0][1], (board.totalTimeLeft() - timeLeft.getAsDouble()) / 100);"#,
+        ),
+        (
+            "racket",
+            "bot.rkt",
+            "  (list-ref",
+            r#"(printf "knows ~a ~a ~a ~a ~a\n" (if (board-exact? b) 1 0) (board-players b) (board-opponent b) (board-ref b 0 1) (round (/ (- (total-time-left) (time-left)) 100)))"#,
+        ),
+        (
+            "c",
+            "bot.c",
+            "    return board",
+            r#"printf("knows %d %d %d %d %.0f\n", board->exact, board->players, board->opponent, board->cells[0][1], (board->total_time_left() - time_left()) / 100);"#,
+        ),
+        (
+            "rust",
+            "bot.rs",
+            "    let index",
+            r#"println!("knows {} {} {} {} {:.0}", board.exact as u8, board.players, board.opponent, board.cells[0][1], (board.total_time_left() - time_left()).as_secs_f64() / 100.0);"#,
+        ),
+    ] {
+        let (dir, path) = (TestDir::new(), format!("ada/{file}"));
+        dir.run(&format!("new ada --lang {language}")).ok();
+        dir.write(&path, dir.read(&path).replacen(before, &format!("{printing}\n{before}"), 1));
+        let out = dir.puppet(&["turn:exit=1"]);
+        let flags = "--size 5 --connect 4 --exact --time 60s --bank 700s --startup 60s --out r";
+        let game = dir.json(&format!("play first {out} first ada {flags}"));
+        assert_eq!(game["result"]["forfeited"], serde_json::json!([2]), "{language}: {game}");
+        says(&dir.log("r", &game, 3), &["knows 1 4 1 3 7"]);
+    }
+}

@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static double deadline;
+static double deadline, total_deadline;
 
 static double now(void) {
     struct timespec time;
@@ -17,6 +17,10 @@ static double now(void) {
 
 static double time_left(void) {
     return deadline - now();
+}
+
+static double total_time_left(void) {
+    return total_deadline - now();
 }
 
 /* The number after a key, which is given with its quotes. */
@@ -38,13 +42,18 @@ static void read_board(const char *turn, Board *board) {
     board->cols = number(turn, "\"cols\"");
     board->connect = number(turn, "\"connect\"");
     board->gravity = strstr(turn, "\"gravity\":true") != NULL;
+    board->exact = strstr(turn, "\"exact\":true") != NULL;
+    board->players = strstr(turn, "\"players\"") ? number(turn, "\"players\"") : 2;
+    board->total_time_left = total_time_left;
     board->me = number(turn, "\"you\"");
-    board->opponent = 3 - board->me;
+    board->opponent = board->me % board->players + 1;
     board->legal_count = read_moves(turn, "\"legal\"", board->legal);
     board->move_count = read_moves(turn, "\"moves\"", board->moves);
     memset(board->cells, 0, sizeof board->cells);
-    for (int ply = 0; ply < board->move_count; ply++) {
-        board->cells[board->moves[ply].row][board->moves[ply].col] = 1 + ply % 2;
+    const char *at = strstr(turn, "\"board\"");
+    for (int cell = 0; cell < board->rows * board->cols; cell++) {
+        at = strpbrk(at + 1, "01234");
+        board->cells[cell / board->cols][cell % board->cols] = *at - '0';
     }
 }
 
@@ -65,6 +74,8 @@ int run(Move (*choose_move)(Board *board, double (*time_left)(void))) {
             fputs("{\"ready\":true}\n", answers);
         } else if (strstr(line, "\"type\":\"turn\"")) {
             deadline = now() + number(line, "\"time_ms\"") / 1e3;
+            const char *total = strstr(line, "\"time_left_ms\"") ? "\"time_left_ms\"" : "\"time_ms\"";
+            total_deadline = now() + number(line, total) / 1e3;
             read_board(line, &board);
             Move move = choose_move(&board, time_left);
             fprintf(answers, "{\"row\":%d,\"col\":%d,\"ply\":%d}\n", move.row, move.col,

@@ -19,6 +19,9 @@ typedef struct {
     int legal_count;
     Move moves[MAX_SIDE * MAX_SIDE]; /* every move so far */
     int move_count;
+    bool exact;
+    int players;
+    double (*total_time_left)(void); /* the seconds until you lose on time, counting a clock or a bank */
 } Board;
 
 /* Answers the referee until it has no more to ask. */

@@ -30,6 +30,8 @@ public final class Protocol {
                 answers.println("{\"ready\":true}");
             } else if (line.contains("\"type\":\"turn\"")) {
                 double limit = number(line, "time_ms") / 1e3;
+                String total = line.contains("\"time_left_ms\":") ? "time_left_ms" : "time_ms";
+                Board.deadline = received + number(line, total) * 1_000_000L;
                 DoubleSupplier timeLeft = () -> limit - (System.nanoTime() - received) / 1e9;
                 Move move = chooseMove.apply(board(line, random), timeLeft);
                 if (move == null) {
@@ -49,15 +51,19 @@ public final class Protocol {
         board.cols = number(turn, "cols");
         board.connect = number(turn, "connect");
         board.gravity = turn.contains("\"gravity\":true");
+        board.exact = turn.contains("\"exact\":true");
+        board.players = turn.contains("\"players\":") ? number(turn, "players") : 2;
         board.me = number(turn, "you");
-        board.opponent = 3 - board.me;
+        board.opponent = board.me % board.players + 1;
         board.legal = moves(turn, "legal");
         board.moves = moves(turn, "moves");
         board.random = random;
         board.cells = new int[board.rows][board.cols];
-        for (int ply = 0; ply < board.moves.size(); ply++) {
-            Move move = board.moves.get(ply);
-            board.cells[move.row][move.col] = 1 + ply % 2;
+        for (int at = after(turn, "board"), cell = 0; cell < board.rows * board.cols; at++) {
+            if (Character.isDigit(turn.charAt(at))) {
+                board.cells[cell / board.cols][cell % board.cols] = turn.charAt(at) - '0';
+                cell++;
+            }
         }
         return board;
     }

@@ -7,10 +7,13 @@ const { run } = require("./protocol.js");
  * board.cells[row][col]   0 if empty, else board.me or board.opponent; row 0 is the top
  * board.rows, board.cols  the size of the board
  * board.connect           how many in a row win
+ * board.exact             whether a longer line does not win
+ * board.players           2, 3 or 4; the opponent is then the next in order
  * board.gravity           whether stones fall to the last row
  * board.legal             every {row, col} that you may play
  * board.random()          like Math.random(), but the same when a game is repeated
- * timeLeft()              the seconds that you have left; stop with a fifth to spare
+ * timeLeft()              the seconds left for this move; stop with a fifth to spare
+ * board.totalTimeLeft()   all the time left, with any clock or bank
  *
  * @param {import("./protocol.js").Board} board
  * @param {() => number} timeLeft

@@ -16,19 +16,27 @@ Move = tuple[int, int]
 class Board:
     """The position in which you are to move."""
 
+    deadline = 0.0
+
     def __init__(self, turn: dict[str, Any]) -> None:
         self.rows: int = turn["rules"]["rows"]
         self.cols: int = turn["rules"]["cols"]
         self.connect: int = turn["rules"]["connect"]
         self.gravity: bool = turn["rules"]["gravity"]
+        self.exact: bool = turn["rules"].get("exact", False)
+        self.players: int = turn["rules"].get("players", 2)
         self.me: int = turn["you"]
-        self.opponent: int = 3 - self.me
+        self.opponent: int = self.me % self.players + 1
         self.cells: list[list[int]] = turn["board"]
         self.legal: list[Move] = [(m["row"], m["col"]) for m in turn["legal"]]
         self.moves: list[Move] = [(m["row"], m["col"]) for m in turn["moves"]]
 
+    def total_time_left(self) -> float:
+        """Return the seconds until you lose on time, counting a clock or a bank."""
+        return self.deadline - time.monotonic()
+
     def __str__(self) -> str:
-        return "\n".join(" ".join(".XO"[cell] for cell in row) for row in self.cells)
+        return "\n".join(" ".join(".XO#V"[cell] for cell in row) for row in self.cells)
 
 
 def _reply(move: Any, gravity: bool) -> dict[str, int]:
@@ -71,6 +79,8 @@ def run(choose_move: Callable[[Board, Callable[[], float]], Move]) -> None:
             print(json.dumps({"ready": True}), file=answers, flush=True)
         elif message["type"] == "turn":
             time_left = _countdown(message["time_ms"] / 1000)
+            total_ms = message.get("time_left_ms", message["time_ms"])
+            Board.deadline = time.monotonic() + total_ms / 1000
             board = Board(message)
             reply = _reply(choose_move(board, time_left), board.gravity)
             reply["ply"] = message["ply"]

@@ -1,7 +1,7 @@
 #lang racket/base
 ;; Talks to the referee. You need not change this file.
 (require json)
-(provide (struct-out board) (struct-out move) board-ref run)
+(provide (struct-out board) (struct-out move) board-ref board-exact? board-players total-time-left run)
 
 ;; `cells` is a list of rows, and `moves` is every move so far.
 (struct board (rows cols connect gravity? me opponent cells legal moves) #:transparent)
@@ -10,14 +10,25 @@
 (define (board-ref b row col)
   (list-ref (list-ref (board-cells b) row) col))
 
+;; These are not fields, because they are the same for every board that a search makes.
+(define rules (hasheq))
+(define total-deadline 0)
+(define (board-exact? b) (hash-ref rules 'exact #f))
+(define (board-players b) (hash-ref rules 'players 2))
+
+;; Returns the seconds until you lose on time, counting a clock or a bank.
+(define (total-time-left)
+  (/ (- total-deadline (current-inexact-milliseconds)) 1000))
+
 (define (turn->board turn)
-  (define (rule key) (hash-ref (hash-ref turn 'rules) key))
+  (define (rule key) (hash-ref rules key))
   (define (moves key)
     (for/list ([entry (hash-ref turn key)])
       (move (hash-ref entry 'row) (hash-ref entry 'col))))
   (define me (hash-ref turn 'you))
   (board (rule 'rows) (rule 'cols) (rule 'connect) (rule 'gravity)
-         me (- 3 me) (hash-ref turn 'board) (moves 'legal) (moves 'moves)))
+         me (+ (modulo me (hash-ref rules 'players 2)) 1)
+         (hash-ref turn 'board) (moves 'legal) (moves 'moves)))
 
 ;; Answers the referee until it has no more to ask.
 (define (run choose-move)
@@ -38,6 +49,8 @@
          (random-seed (hash-ref message 'seed))
          (say (hasheq 'ready #t))]
         [("turn")
+         (set! rules (hash-ref message 'rules))
+         (set! total-deadline (+ received (hash-ref message 'time_left_ms (hash-ref message 'time_ms))))
          (define deadline (+ received (hash-ref message 'time_ms)))
          (define (time-left) (/ (- deadline (current-inexact-milliseconds)) 1000))
          (define chosen (choose-move (turn->board message) time-left))

@@ -19,6 +19,8 @@ pub struct Board {
     pub cols: usize,
     pub connect: usize,
     pub gravity: bool,
+    pub exact: bool,
+    pub players: u8,
     pub me: u8,
     pub opponent: u8,
     pub cells: Vec<Vec<u8>>,
@@ -26,20 +28,36 @@ pub struct Board {
     /// Every move so far.
     pub moves: Vec<Move>,
     state: u64,
+    deadline: Instant,
 }
 
 impl Board {
-    fn of(turn: &str) -> Board {
-        let (rows, cols, me) =
-            (number(turn, "rows"), number(turn, "cols"), number(turn, "you") as u8);
+    fn of(turn: &str, received: Instant) -> Board {
+        let (rows, cols) = (number(turn, "rows"), number(turn, "cols"));
+        let (me, players) = (number(turn, "you") as u8, number(turn, "players").max(2) as u8);
         let (legal, moves) = (moves(turn, "legal"), moves(turn, "moves"));
-        let mut cells = vec![vec![0; cols]; rows];
-        for (ply, &(row, col)) in moves.iter().enumerate() {
-            cells[row][col] = 1 + (ply % 2) as u8;
+        let mut stones = after(turn, "board").bytes().filter(u8::is_ascii_digit).map(|d| d - b'0');
+        let total_ms = number(turn, "time_left_ms").max(number(turn, "time_ms"));
+        Board {
+            rows,
+            cols,
+            connect: number(turn, "connect"),
+            gravity: turn.contains(r#""gravity":true"#),
+            exact: turn.contains(r#""exact":true"#),
+            players,
+            me,
+            opponent: me % players + 1,
+            cells: (0..rows).map(|_| stones.by_ref().take(cols).collect()).collect(),
+            state: (number(turn, "seed") as u64) << 16 | moves.len() as u64,
+            deadline: received + Duration::from_millis(total_ms as u64),
+            legal,
+            moves,
         }
-        let (connect, gravity) = (number(turn, "connect"), turn.contains(r#""gravity":true"#));
-        let state = (number(turn, "seed") as u64) << 16 | moves.len() as u64;
-        Board { rows, cols, connect, gravity, me, opponent: 3 - me, cells, legal, moves, state }
+    }
+
+    /// The time until you lose on time, counting a clock or a bank.
+    pub fn total_time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
     }
 
     /// A number from 0 to `count - 1`.
@@ -78,7 +96,7 @@ pub fn run(
         } else if line.contains(r#""type":"turn""#) {
             let limit = Duration::from_millis(number(&line, "time_ms") as u64);
             let time_left = || limit.saturating_sub(received.elapsed());
-            let (row, col) = choose_move(&mut Board::of(&line), &time_left);
+            let (row, col) = choose_move(&mut Board::of(&line, received), &time_left);
             let ply = number(&line, "ply");
             writeln!(io::stdout(), r#"{{"row":{row},"col":{col},"ply":{ply}}}"#)?;
         }

@@ -13,7 +13,8 @@ public class Bot {
      * turn.view               what the game tells you; System.out.println(turn.view) shows it
      * turn.options            the game's options that were set for this run
      * turn.random             random numbers that are the same when a game is repeated
-     * timeLeft.getAsDouble()  the seconds that you have left; stop with a fifth to spare
+     * timeLeft.getAsDouble()  the seconds left for this move; stop with a fifth to spare
+     * turn.totalTimeLeft()    all the time left, with any clock or bank
      * </pre>
      */
     static Json chooseMove(Turn turn, DoubleSupplier timeLeft) {

@@ -31,6 +31,8 @@ public final class Protocol {
                 answers.println("{\"ready\":true}");
             } else if (type.equals("turn")) {
                 double limit = message.get("time_ms").asDouble() / 1e3;
+                String total = message.has("time_left_ms") ? "time_left_ms" : "time_ms";
+                Turn.deadline = received + message.get(total).asLong() * 1_000_000L;
                 DoubleSupplier timeLeft = () -> limit - (System.nanoTime() - received) / 1e9;
                 Json move = chooseMove.apply(turn(message, random), timeLeft);
                 answers.println(reply(move, message.get("ply").asInt()));

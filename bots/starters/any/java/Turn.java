@@ -3,6 +3,8 @@ import java.util.Random;
 
 /** The position in which you are to move. */
 public final class Turn {
+    static long deadline;
+
     public int me;
     public int opponent;
     public List<Json> legal;
@@ -11,4 +13,9 @@ public final class Turn {
     public Json view;
     public Json options;
     public Random random;
+
+    /** Returns the seconds until you lose on time, counting a clock or a bank. */
+    public double totalTimeLeft() {
+        return (deadline - System.nanoTime()) / 1e9;
+    }
 }

@@ -14,7 +14,8 @@ def choose_move(turn: Turn, time_left: Callable[[], float]) -> Move:
     turn.me, turn.opponent  1 or 2
     turn.view               a dict of what the game tells you; print(turn.view) shows it
     turn.options            a dict of the game's options that were set for this run
-    time_left()             the seconds that you have left; stop with a fifth to spare
+    time_left()             the seconds left for this move; stop with a fifth to spare
+    turn.total_time_left()  all the time left, with any clock or bank
     """
     return random.choice(turn.legal)
 

@@ -19,6 +19,8 @@ _NOT_IN_VIEW |= {"time_ms", "time_left_ms"}
 class Turn:
     """The position in which you are to move."""
 
+    deadline = 0.0
+
     def __init__(self, turn: dict[str, Any]) -> None:
         self.me: int = turn["you"]
         self.opponent: int = 3 - self.me
@@ -26,6 +28,10 @@ class Turn:
         self.moves: list[Move] = turn["moves"]
         self.options: dict[str, Any] = turn["rules"].get("options", {})
         self.view = {key: turn[key] for key in turn if key not in _NOT_IN_VIEW}
+
+    def total_time_left(self) -> float:
+        """Return the seconds until you lose on time, counting a clock or a bank."""
+        return self.deadline - time.monotonic()
 
 
 def _reply(move: Any, ply: int) -> str:
@@ -61,5 +67,7 @@ def run_any_game(choose_move: Callable[[Turn, Callable[[], float]], Move]) -> No
             print(json.dumps({"ready": True}), file=answers, flush=True)
         elif message["type"] == "turn":
             time_left = _countdown(message["time_ms"] / 1000)
+            total_ms = message.get("time_left_ms", message["time_ms"])
+            Turn.deadline = time.monotonic() + total_ms / 1000
             move = choose_move(Turn(message), time_left)
             print(_reply(move, message["ply"]), file=answers, flush=True)

@@ -17,6 +17,8 @@ public final class Board {
         }
     }
 
+    static long deadline;
+
     public final char[][] cells;
     public final boolean white;
     public final Random random;
@@ -25,6 +27,11 @@ public final class Board {
         this.cells = cells;
         this.white = white;
         this.random = random;
+    }
+
+    /** The seconds until you lose on time, counting a clock or a bank. */
+    public double totalTimeLeft() {
+        return (deadline - System.nanoTime()) / 1e9;
     }
 
     /** The letter on a square such as "e2", or '.' if it is empty. */

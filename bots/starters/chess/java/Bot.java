@@ -14,7 +14,8 @@ public class Bot {
      * board.legal()           every move of the side to move, each with its from and to
      * board.after(move)       a new board, with the other side to move
      * board.random            random numbers that are the same when a game is repeated
-     * timeLeft.getAsDouble()  the seconds that you have left; stop with a fifth to spare
+     * timeLeft.getAsDouble()  the seconds left for this move; stop with a fifth to spare
+     * board.totalTimeLeft()   all the time left, with any clock or bank
      * </pre>
      */
     static Move chooseMove(Board board, DoubleSupplier timeLeft) {

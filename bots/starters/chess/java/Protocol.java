@@ -28,6 +28,8 @@ public final class Protocol {
                 answers.println("{\"ready\":true}");
             } else if (line.contains("\"type\":\"turn\"")) {
                 double limit = number(line, "time_ms") / 1e3;
+                String total = line.contains("\"time_left_ms\":") ? "time_left_ms" : "time_ms";
+                Board.deadline = received + number(line, total) * 1_000_000L;
                 DoubleSupplier timeLeft = () -> limit - (System.nanoTime() - received) / 1e9;
                 Move move = chooseMove.apply(board(line, random), timeLeft);
                 if (move == null) {

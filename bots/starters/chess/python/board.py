@@ -1,5 +1,6 @@
 """King-capture chess, which has no castling, en passant, promotion or check."""
 
+import time
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -21,9 +22,15 @@ _STEPS = {
 class Board:
     """A position. Do not change it: `after` makes the next one."""
 
+    deadline = 0.0
+
     def __init__(self, cells: list[list[str]], white: bool) -> None:
         self.cells = cells
         self.white = white
+
+    def total_time_left(self) -> float:
+        """The seconds until you lose on time, counting a clock or a bank."""
+        return self.deadline - time.monotonic()
 
     def at(self, square: str) -> str:
         """The letter on a square such as "e2", or "." if it is empty."""

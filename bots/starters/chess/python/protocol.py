@@ -49,6 +49,8 @@ def run(choose_move: Callable[[Board, Callable[[], float]], Move]) -> None:
             print(json.dumps({"ready": True}), file=answers, flush=True)
         elif message["type"] == "turn":
             time_left = _countdown(message["time_ms"] / 1000)
+            total_ms = message.get("time_left_ms", message["time_ms"])
+            Board.deadline = time.monotonic() + total_ms / 1000
             board = Board(message["board"], white=message["you"] == 1)
             reply = _reply(choose_move(board, time_left))
             reply["ply"] = message["ply"]
