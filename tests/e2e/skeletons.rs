@@ -292,3 +292,61 @@ fn each_starters_main_file_plays_alone() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Python, Java, Racket and a C++ compiler"]
+fn each_template_knows_the_bank_the_exact_rule_and_the_players() {
+    for (language, main, (file, student), (call, printing)) in [
+        (
+            "python",
+            "harness.py",
+            ("player.py", "def choose_move(board, me): return 0, 2"),
+            (
+                "return choose_move(turn.board",
+                "print('knows', int(game.exact), game.players, game.opponent, round((turn.total_time_left() - turn.time_left()) / 100)); ",
+            ),
+        ),
+        (
+            "java",
+            "Harness.java",
+            (
+                "Player.java",
+                "class Player { int[] chooseMove(int[][] b, int me) { return new int[] {0, 2}; } }",
+            ),
+            (
+                "HarnessSupport.call(player, \"chooseMove",
+                r#"System.out.printf("knows %d %d %d %.0f%n", game.exact ? 1 : 0, game.players, game.opponent, (turn.totalTimeLeft() - turn.timeLeft()) / 100) == null ? null : "#,
+            ),
+        ),
+        (
+            "racket",
+            "harness.rkt",
+            ("player.rkt", "(define (choose-move board me) (list 0 2))"),
+            (
+                "(choose-move (turn-board",
+                r#"(printf "knows ~a ~a ~a ~a\n" (if (game-exact? game) 1 0) (game-players game) (game-opponent game) (round (/ (- (total-time-left turn) (time-left turn)) 100)))"#,
+            ),
+        ),
+        (
+            "c++",
+            "harness.cpp",
+            (
+                "player.cpp",
+                "#include <vector>\nstd::pair<int, int> choose_move(const std::vector<std::vector<int>>&, int) { return {0, 2}; }",
+            ),
+            (
+                "return choose_move(turn.board",
+                r#"std::printf("knows %d %d %d %.0f\n", game.exact, game.players, game.opponent, (turn.total_time_left() - turn.time_left()) / 100); "#,
+            ),
+        ),
+    ] {
+        let dir = TestDir::new();
+        dir.run(&format!("new staff --lang {language} --staff")).ok();
+        dir.edit(&format!("staff/{main}"), |text| text.replace(call, &format!("{printing}{call}")));
+        let flags = "--rows 1 --cols 4 --connect 3 --exact --time 60s --bank 700s --startup 60s";
+        let command = format!("play first first {file} --harness staff {flags} --out r");
+        let game = dir.write(file, student).json(&command);
+        assert_eq!(game["result"]["reason"], "full-board", "{language}: {game}");
+        says(&dir.log("r", &game, 2), &["knows 1 3 1 7"]);
+    }
+}

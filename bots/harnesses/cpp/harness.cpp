@@ -17,11 +17,12 @@ std::pair<int, int> choose_move(const std::vector<std::vector<int>>& board, int 
 
 // Makes the student's player for a new game, and returns what plays each turn.
 //
-//     game.me, game.opponent   1 or 2; player 1 moves first
-//     game.rows, game.cols, game.connect, game.gravity, game.seconds
+//     game.me, game.opponent   from 1 to game.players; player 1 moves first
+//     game.rows, game.cols, game.connect, game.gravity, game.exact, game.seconds
 //     turn.board[row][col]     0 if empty, else the player; row 0 is the top
 //     turn.legal, turn.moves   vectors of (row, col) pairs; any other kind of move is only in field()
-//     turn.time_left()         in seconds
+//     turn.time_left()         the seconds left for this move
+//     turn.total_time_left()   all the time left, with any clock or bank
 //     turn.field("fen")        any field of the referee's message, as chess needs
 //
 // A move is a (row, col) pair, a column under gravity, or a std::string that holds a JSON object.

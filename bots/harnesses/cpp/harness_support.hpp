@@ -79,8 +79,9 @@ struct Game {
     std::string message;
     int rows = detail::whole(rule("rows")), cols = detail::whole(rule("cols"));
     int connect = detail::whole(rule("connect"));
-    bool gravity = rule("gravity") == "true";
-    int me = number("you"), opponent = 3 - me, seed = number("seed");
+    bool gravity = rule("gravity") == "true", exact = rule("exact") == "true";
+    int players = std::max(2, detail::whole(rule("players")));
+    int me = number("you"), opponent = me % players + 1, seed = number("seed");
     double seconds = number("time_ms") / 1e3;
 
     explicit Game(std::string line) : message(std::move(line)) {}
@@ -176,6 +177,9 @@ struct Turn : Game {
         return seconds - std::chrono::duration<double>(std::chrono::steady_clock::now() - received).count();
     }
 
+    // Returns the seconds until a loss on time, counting a clock or a bank.
+    double total_time_left() const { return time_left() + spare_seconds; }
+
     // Runs search until it returns or the time is nearly up, and returns best(). A search that is
     // stopped runs no destructors, and what it was changing may be left half changed.
     template <class Best>
@@ -185,6 +189,8 @@ struct Turn : Game {
     }
 
 private:
+    double spare_seconds = std::max(0.0, detail::whole(detail::member(message, "time_left_ms")) / 1e3 - seconds);
+
     std::vector<std::pair<int, int>> cells(const std::string& key) const {
         using namespace detail;
         std::vector<std::pair<int, int>> found;

@@ -25,11 +25,12 @@ public final class Harness {
      * Makes the student's player for a new game, and returns what plays each turn.
      *
      * <pre>{@code
-     * game.me, game.opponent   1 or 2; player 1 moves first
-     * game.rows, game.cols, game.connect, game.gravity, game.seconds
+     * game.me, game.opponent   from 1 to game.players; player 1 moves first
+     * game.rows, game.cols, game.connect, game.gravity, game.exact, game.seconds
      * turn.board[row][col]     0 if empty, else the player; row 0 is the top
      * turn.legal, turn.moves   lists of {row, col}; any other kind of move is only in turn.message
-     * turn.timeLeft()          in seconds
+     * turn.timeLeft()          the seconds left for this move
+     * turn.totalTimeLeft()     all the time left, with any clock or bank
      * turn.message             the referee's whole message, as chess needs
      * game.options             in a course's own game, the options that were set
      *

@@ -57,8 +57,8 @@ public final class HarnessSupport {
     /** The rules and the seat, which hold for a whole game. */
     public static class Game {
         public final Map<?, ?> message, options;
-        public final int rows, cols, connect, me, opponent, seed;
-        public final boolean gravity;
+        public final int rows, cols, connect, players, me, opponent, seed;
+        public final boolean gravity, exact;
         public final double seconds;
 
         Game(Map<?, ?> message) {
@@ -69,8 +69,10 @@ public final class HarnessSupport {
             cols = number(rules, "cols");
             connect = number(rules, "connect");
             gravity = Boolean.TRUE.equals(rules.get("gravity"));
+            exact = Boolean.TRUE.equals(rules.get("exact"));
+            players = Math.max(2, number(rules, "players"));
             me = number(message, "you");
-            opponent = 3 - me;
+            opponent = me % players + 1;
             seed = number(message, "seed");
             seconds = number(message, "time_ms") / 1e3;
         }
@@ -115,6 +117,11 @@ public final class HarnessSupport {
         /** Returns the seconds that remain for this move. */
         public double timeLeft() {
             return seconds - (System.nanoTime() - received) / 1e9;
+        }
+
+        /** Returns the seconds until a loss on time, counting a clock or a bank. */
+        public double totalTimeLeft() {
+            return timeLeft() + Math.max(0, number(message, "time_left_ms") / 1e3 - seconds);
         }
 
         /** Runs search until it returns or the time is nearly up, and returns what best gives. */

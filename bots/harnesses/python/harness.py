@@ -15,11 +15,12 @@ import harness_support as support
 def start(game: support.Game) -> support.Play:
     """Load the student's code for a new game, and return what plays each turn.
 
-    game.me, game.opponent   1 or 2; player 1 moves first
-    game.rows, game.cols, game.connect, game.gravity, game.seconds
+    game.me, game.opponent   from 1 to game.players; player 1 moves first
+    game.rows, game.cols, game.connect, game.gravity, game.exact, game.seconds
     turn.board[row][col]     0 if empty, else the player; row 0 is the top
     turn.legal, turn.moves   lists of (row, col); any other kind of move is a dict
-    turn.time_left()         in seconds
+    turn.time_left()         the seconds left for this move
+    turn.total_time_left()   all the time left, with any clock or bank
     turn.message             the referee's whole message, as chess needs
     game.options             in a course's own game, the options that were set
 

@@ -46,9 +46,11 @@ class Game:
         self.cols: int = rules.get("cols", 0)
         self.connect: int = rules.get("connect", 0)
         self.gravity: bool = rules.get("gravity", False)
+        self.exact: bool = rules.get("exact", False)
+        self.players: int = rules.get("players", 2)
         self.options: dict[str, Any] = rules.get("options", {})
         self.me: int = message["you"]
-        self.opponent = 3 - self.me
+        self.opponent = self.me % self.players + 1
         self.seconds: float = message["time_ms"] / 1000
         self.seed: int = message["seed"]
 
@@ -70,6 +72,11 @@ class Turn(Game):
     def time_left(self) -> float:
         """Return the seconds that remain for this move."""
         return self._deadline - time.monotonic()
+
+    def total_time_left(self) -> float:
+        """Return the seconds until a loss on time, counting a clock or a bank."""
+        total_ms: int = self.message.get("time_left_ms", self.message["time_ms"])
+        return self.time_left() + total_ms / 1000 - self.seconds
 
     def best_so_far(
         self, search: Callable[[], object], best: Callable[[], object]

@@ -1,8 +1,8 @@
 #lang racket/base
 ;; Talks to the referee and loads the student's code. You need not change this file.
 (require json racket/list racket/path racket/string)
-(provide (struct-out game) game-options turn-board turn-legal turn-moves turn-message
-         time-left best-so-far load-student need find-class run)
+(provide (struct-out game) game-options game-exact? game-players turn-board turn-legal turn-moves turn-message
+         time-left total-time-left best-so-far load-student need find-class run)
 
 (struct game (rows cols connect gravity? me opponent seconds seed message))
 (struct turn (board legal moves deadline message))
@@ -17,9 +17,20 @@
 (define (game-options game)
   (or (rule (game-message game) 'options) (hasheq)))
 
+(define (game-exact? game)
+  (rule (game-message game) 'exact))
+
+(define (game-players game)
+  (players (game-message game)))
+
 ;; Returns the seconds that remain for this move.
 (define (time-left turn)
   (/ (- (turn-deadline turn) (current-inexact-milliseconds)) 1000))
+
+;; Returns the seconds until a loss on time, counting a clock or a bank.
+(define (total-time-left turn)
+  (define move-ms (hash-ref (turn-message turn) 'time_ms))
+  (+ (time-left turn) (/ (- (hash-ref (turn-message turn) 'time_left_ms move-ms) move-ms) 1000)))
 
 ;; Runs `search` until it returns or the time is nearly up, and returns (best).
 (define (best-so-far turn search best)
@@ -183,10 +194,14 @@
 (define (rule message key)
   (hash-ref (hash-ref message 'rules) key #f))
 
+(define (players message)
+  (or (rule message 'players) 2))
+
 (define (message->game message)
   (define me (hash-ref message 'you))
   (game (rule message 'rows) (rule message 'cols) (rule message 'connect) (rule message 'gravity)
-        me (- 3 me) (/ (hash-ref message 'time_ms) 1000.0) (hash-ref message 'seed) message))
+        me (+ (modulo me (players message)) 1)
+        (/ (hash-ref message 'time_ms) 1000.0) (hash-ref message 'seed) message))
 
 (define (cell? move)
   (and (= (hash-count move) 2) (exact-integer? (hash-ref move 'row #f)) (exact-integer? (hash-ref move 'col #f))))

@@ -13,11 +13,12 @@
 
 ;; Loads the student's code for a new game, and returns what plays each turn.
 ;;
-;;   (game-me game), (game-opponent game)   1 or 2; player 1 moves first
-;;   game-rows, game-cols, game-connect, game-gravity?, game-seconds
+;;   (game-me game), (game-opponent game)   from 1 to (game-players game); player 1 moves first
+;;   game-rows, game-cols, game-connect, game-gravity?, game-exact?, game-seconds
 ;;   (turn-board turn)                      a list of rows from the top; 0 if empty, else the player
 ;;   (turn-legal turn), (turn-moves turn)   lists of (list row col); any other kind of move is a hash
-;;   (time-left turn)                       in seconds
+;;   (time-left turn)                       the seconds left for this move
+;;   (total-time-left turn)                 all the time left, with any clock or bank
 ;;   (turn-message turn)                    the referee's whole message, as chess needs
 ;;   (game-options game)                    in a course's own game, the options that were set
 ;;
