@@ -24,6 +24,33 @@ fn python_bot(start: &str) -> String {
     format!("{start}\n{}", fs::read_to_string(project("tests/bots/languages/bot.py")).unwrap())
 }
 
+/// Makes a template print, under `exact`, `players`, `opponent` and the bank in hundreds of seconds.
+fn telling(language: &str, template: &str) -> String {
+    let (call, code) = match language {
+        "python" => (
+            "return choose_move(turn.board",
+            r#"game.exact and print('knows', game.players, game.opponent,
+                round((turn.total_time_left() - turn.time_left()) / 100)); "#,
+        ),
+        "java" => (
+            "HarnessSupport.call(player, \"chooseMove",
+            r#"game.exact && System.out.printf("knows %d %d %.0f%n", game.players, game.opponent,
+                (turn.totalTimeLeft() - turn.timeLeft()) / 100) == null ? null : "#,
+        ),
+        "racket" => (
+            "(choose-move (turn-board",
+            r#"(when (game-exact? game) (printf "knows ~a ~a ~a\n" (game-players game)
+                (game-opponent game) (round (/ (- (total-time-left turn) (time-left turn)) 100))))"#,
+        ),
+        _ => (
+            "return choose_move(turn.board",
+            r#"if (game.exact) std::printf("knows %d %d %.0f\n", game.players, game.opponent,
+                (turn.total_time_left() - turn.time_left()) / 100); "#,
+        ),
+    };
+    template.replace(call, &format!("{code}{call}"))
+}
+
 #[test]
 #[ignore = "needs Python, Java, Racket and a C++ compiler"]
 fn each_template_plays_the_submission_in_its_comment_and_leads_with_the_students_line() {
@@ -33,7 +60,7 @@ fn each_template_plays_the_submission_in_its_comment_and_leads_with_the_students
         ("racket", "harness.rkt", "player.rkt", ";;   ", ("(list row col)", "(car row)")),
         ("c++", "harness.cpp", "player.cpp", "//     ", ("{row, col}", "{board.at(99)[0], col}")),
     ] {
-        for dir in TIERS.map(TestDir::without) {
+        for (index, dir) in TIERS.map(TestDir::without).into_iter().enumerate() {
             dir.run(&format!("new staff --lang {language} --staff")).prints(&[main, file]);
             let template = dir.read(&format!("staff/{main}"));
             let comment =
@@ -47,7 +74,16 @@ fn each_template_plays_the_submission_in_its_comment_and_leads_with_the_students
                 .map(|line| line.get(indent.len()..).unwrap_or_default())
                 .collect();
             let (bot, sample) = (format!("{file} --harness staff"), sample.join("\n"));
-            plays(dir.write(file, &sample), &bot);
+            dir.write(file, &sample);
+            if index == 0 {
+                dir.write(&format!("staff/{main}"), telling(language, &template));
+                let flags = "--rows 1 --cols 4 --connect 3 --exact --time 60s --bank 700s";
+                let game =
+                    dir.json(&format!("play first first {bot} {flags} --startup 60s --out r"));
+                assert_eq!(game["result"]["reason"], "full-board", "{language}: {game}");
+                says(&dir.log("r", &game, 2), &["knows 3 1 7"]);
+            }
+            plays(&dir, &bot);
             let detail = detail(dir.write(file, sample.replace(right, wrong)), &bot);
             says(&detail, &[&format!("Its last output:\n  {file}:")]);
         }
@@ -290,63 +326,5 @@ fn each_starters_main_file_plays_alone() {
                 TestDir::new().write(&format!("ada/{name}"), text).json(&command)["result"].take();
             assert!(result["forfeited"].is_null(), "{name}: {result}");
         }
-    }
-}
-
-#[test]
-#[ignore = "needs Python, Java, Racket and a C++ compiler"]
-fn each_template_knows_the_bank_the_exact_rule_and_the_players() {
-    for (language, main, (file, student), (call, printing)) in [
-        (
-            "python",
-            "harness.py",
-            ("player.py", "def choose_move(board, me): return 0, 2"),
-            (
-                "return choose_move(turn.board",
-                "print('knows', int(game.exact), game.players, game.opponent, round((turn.total_time_left() - turn.time_left()) / 100)); ",
-            ),
-        ),
-        (
-            "java",
-            "Harness.java",
-            (
-                "Player.java",
-                "class Player { int[] chooseMove(int[][] b, int me) { return new int[] {0, 2}; } }",
-            ),
-            (
-                "HarnessSupport.call(player, \"chooseMove",
-                r#"System.out.printf("knows %d %d %d %.0f%n", game.exact ? 1 : 0, game.players, game.opponent, (turn.totalTimeLeft() - turn.timeLeft()) / 100) == null ? null : "#,
-            ),
-        ),
-        (
-            "racket",
-            "harness.rkt",
-            ("player.rkt", "(define (choose-move board me) (list 0 2))"),
-            (
-                "(choose-move (turn-board",
-                r#"(printf "knows ~a ~a ~a ~a\n" (if (game-exact? game) 1 0) (game-players game) (game-opponent game) (round (/ (- (total-time-left turn) (time-left turn)) 100)))"#,
-            ),
-        ),
-        (
-            "c++",
-            "harness.cpp",
-            (
-                "player.cpp",
-                "#include <vector>\nstd::pair<int, int> choose_move(const std::vector<std::vector<int>>&, int) { return {0, 2}; }",
-            ),
-            (
-                "return choose_move(turn.board",
-                r#"std::printf("knows %d %d %d %.0f\n", game.exact, game.players, game.opponent, (turn.total_time_left() - turn.time_left()) / 100); "#,
-            ),
-        ),
-    ] {
-        let dir = TestDir::new();
-        dir.run(&format!("new staff --lang {language} --staff")).ok();
-        dir.edit(&format!("staff/{main}"), |text| text.replace(call, &format!("{printing}{call}")));
-        let flags = "--rows 1 --cols 4 --connect 3 --exact --time 60s --bank 700s --startup 60s";
-        let command = format!("play first first {file} --harness staff {flags} --out r");
-        let game = dir.write(file, student).json(&command);
-        assert_eq!(game["result"]["reason"], "full-board", "{language}: {game}");
-        says(&dir.log("r", &game, 2), &["knows 1 3 1 7"]);
     }
 }

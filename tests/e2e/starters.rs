@@ -17,6 +17,45 @@ fn a_starter_never_overwrites_a_file() {
     );
 }
 
+/// Code that prints `exact`, `players`, `opponent`, one cell, and the bank in hundreds of seconds.
+fn telling(language: &str) -> &'static str {
+    match language {
+        "python" => {
+            r#"    print('knows', int(board.exact), board.players, board.opponent, board.cells[0][1],
+            round((board.total_time_left() - time_left()) / 100))"#
+        }
+        "javascript" => {
+            r#"console.log('knows', +board.exact, board.players, board.opponent, board.cells[0][1],
+            Math.round((board.totalTimeLeft() - timeLeft()) / 100));"#
+        }
+        "java" => {
+            r#"System.out.printf("knows %d %d %d %d %.0f%n", board.exact ? 1 : 0, board.players,
+            board.opponent, board.cells[0][1], (board.totalTimeLeft() - timeLeft.getAsDouble()) / 100);"#
+        }
+        "racket" => {
+            r#"(printf "knows ~a ~a ~a ~a ~a\n" (if (board-exact? b) 1 0) (board-players b)
+            (board-opponent b) (board-ref b 0 1) (round (/ (- (total-time-left) (time-left)) 100)))"#
+        }
+        "c" => {
+            r#"printf("knows %d %d %d %d %.0f\n", board->exact, board->players, board->opponent,
+            board->cells[0][1], (board->total_time_left() - time_left()) / 100);"#
+        }
+        _ => {
+            r#"println!("knows {} {} {} {} {:.0}", board.exact as u8, board.players, board.opponent,
+            board.cells[0][1], (board.total_time_left() - time_left()).as_secs_f64() / 100.0);"#
+        }
+    }
+}
+
+/// Player 2 forfeits at once, so the order of the moves does not tell whose a stone is.
+fn assert_knows_a_game_of_four(dir: &TestDir) {
+    let out = dir.puppet(&["turn:exit=1"]);
+    let flags = "--size 5 --connect 4 --exact --time 60s --bank 700s --startup 60s --out r";
+    let game = dir.json(&format!("play first {out} first 'my bot' {flags}"));
+    assert_eq!(game["result"]["forfeited"], serde_json::json!([2]), "{game}");
+    says(&dir.log("r", &game, 3), &["knows 1 4 1 3 7"]);
+}
+
 #[test]
 #[ignore = "needs every language"]
 fn every_starter_plays_whole_games_confined_and_may_print() {
@@ -41,7 +80,8 @@ fn every_starter_plays_whole_games_confined_and_may_print() {
         for (tier, game) in TIERS.into_iter().zip(["--size 12", "--game connect4"]) {
             let (dir, path) = (TestDir::without(tier), format!("my bot/{file}"));
             dir.run(&format!("new 'my bot' --lang {language}")).ok();
-            dir.write(&path, dir.read(&path).replacen(before, &format!("{printing}\n{before}"), 1));
+            let code = format!("{}\n{printing}\n{before}", telling(language));
+            dir.write(&path, dir.read(&path).replacen(before, &code, 1));
             let flags = format!(
                 "{game} --games 2 --strict --sandbox require --time 60s --startup 60s --out m"
             );
@@ -49,11 +89,15 @@ fn every_starter_plays_whole_games_confined_and_may_print() {
             for game in dir.games("m") {
                 assert!(game["result"]["forfeited"].is_null(), "{language}: {result} {game}");
                 let seat = usize::from(game["players"][0] == "random");
-                says(&dir.log("m", &game, seat), &[r#"{"row":99"#]);
+                says(
+                    &dir.log("m", &game, seat),
+                    &[r#"{"row":99"#, &format!("knows 0 2 {}", 2 - seat)],
+                );
             }
             if tier == TIERS[0] {
                 let astray = dir.json("play 'my bot' first --game chess --startup 60s");
                 says(&astray["result"].to_string(), &["This bot plays Connect-N. For chess"]);
+                assert_knows_a_game_of_four(&dir);
             }
         }
     }
@@ -92,58 +136,4 @@ fn the_tutorial_leads_from_a_new_bot_to_beating_tactical() {
         }
     }
     says(&last, &["mybot is stronger than tactical."]);
-}
-
-/// Each bot prints what it knows of the game and of the last stone. Player 2 forfeits at once, so
-/// the order of the moves does not tell whose a stone is.
-#[test]
-#[ignore = "needs every language"]
-fn every_starter_knows_its_bank_the_exact_rule_and_the_stones_of_four_players() {
-    for (language, file, before, printing) in [
-        (
-            "python",
-            "bot.py",
-            "    return random",
-            "    print('knows', int(board.exact), board.players, board.opponent, board.cells[0][1], round((board.total_time_left() - time_left()) / 100))",
-        ),
-        (
-            "javascript",
-            "bot.js",
-            "  return board",
-            "console.log('knows', +board.exact, board.players, board.opponent, board.cells[0][1], Math.round((board.totalTimeLeft() - timeLeft()) / 100));",
-        ),
-        (
-            "java",
-            "Bot.java",
-            "        return board",
-            r#"System.out.printf("knows %d %d %d %d %.0f%n", board.exact ? 1 : 0, board.players, board.opponent, board.cells[0][1], (board.totalTimeLeft() - timeLeft.getAsDouble()) / 100);"#,
-        ),
-        (
-            "racket",
-            "bot.rkt",
-            "  (list-ref",
-            r#"(printf "knows ~a ~a ~a ~a ~a\n" (if (board-exact? b) 1 0) (board-players b) (board-opponent b) (board-ref b 0 1) (round (/ (- (total-time-left) (time-left)) 100)))"#,
-        ),
-        (
-            "c",
-            "bot.c",
-            "    return board",
-            r#"printf("knows %d %d %d %d %.0f\n", board->exact, board->players, board->opponent, board->cells[0][1], (board->total_time_left() - time_left()) / 100);"#,
-        ),
-        (
-            "rust",
-            "bot.rs",
-            "    let index",
-            r#"println!("knows {} {} {} {} {:.0}", board.exact as u8, board.players, board.opponent, board.cells[0][1], (board.total_time_left() - time_left()).as_secs_f64() / 100.0);"#,
-        ),
-    ] {
-        let (dir, path) = (TestDir::new(), format!("ada/{file}"));
-        dir.run(&format!("new ada --lang {language}")).ok();
-        dir.write(&path, dir.read(&path).replacen(before, &format!("{printing}\n{before}"), 1));
-        let out = dir.puppet(&["turn:exit=1"]);
-        let flags = "--size 5 --connect 4 --exact --time 60s --bank 700s --startup 60s --out r";
-        let game = dir.json(&format!("play first {out} first ada {flags}"));
-        assert_eq!(game["result"]["forfeited"], serde_json::json!([2]), "{language}: {game}");
-        says(&dir.log("r", &game, 3), &["knows 1 4 1 3 7"]);
-    }
 }
