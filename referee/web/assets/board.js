@@ -1,6 +1,6 @@
 // A game's board and its players, whatever the game.
 import { chessPlug } from "chess.js";
-import { duration, h, svg } from "dom.js";
+import { h, svg } from "dom.js";
 import { picturePlug } from "picture.js";
 import { connectPlug } from "stones.js";
 
@@ -24,8 +24,8 @@ export function choiceOf(rules, start) {
   if ("options" in rules) return { request: { rules: rules.game } };
   if (rules.game === "chess")
     return { request: { preset: "chess", fen: start }, sides: ["White", "Black"], canBeSetUp: true };
-  const { rows, cols, connect, gravity } = rules;
-  return { request: { rows, cols, connect, gravity }, board: rules };
+  const { rows, cols, connect, gravity, exact } = rules;
+  return { request: { rows, cols, connect, gravity, exact }, board: rules };
 }
 
 /**
@@ -58,37 +58,18 @@ export function seatAt(game, ply) {
   return seat ? seat - 1 : (plugOf(game).firstSeat + ply) % 2;
 }
 
+/** What the board shows after `ply` moves. @param {Moves} game @param {number} ply @returns {Scene<Move>} */
+export function sceneAt(game, ply) {
+  return { moves: game.moves.slice(0, ply), seatAt: (ply) => seatAt(game, ply) };
+}
+
 /** A seat's piece. @param {Moves} game @param {number} seat From 0. */
 export function seatToken(game, seat) {
   const plug = plugOf(game);
   return svg("svg", { viewBox: "0 0 1 1", role: "img", "aria-label": plug.sides[seat] }, plug.token(seat));
 }
 
-/** A seat's piece, and the name of its player. @param {Moves} game @param {number} seat From 0. @param {Child} name */
-export function playerTag(game, seat, name) {
+/** A seat's piece, and the name of its player. @param {Moves} game @param {number} seat From 0. @param {Child[]} name */
+export function playerTag(game, seat, ...name) {
   return h("span", { class: "player" }, seatToken(game, seat), name);
-}
-
-/** Who won and why. @param {Game} game */
-export function resultText({ result, players, moves, time_ms, times, score }) {
-  const winner = result.winner && players[result.winner - 1];
-  const loser = result.winner && players[2 - result.winner];
-  const move = `move ${moves.length + 1}`;
-  const spent = times ? ` It was charged ${times[0]} ms, with ${times[2]} ms of CPU time in ${times[1]} ms.` : "";
-  /** @type {Record<string, string>} */
-  const stories = {
-    line: `${winner} wins with a line.`,
-    "full-board": "A draw: the board is full.",
-    "king-captured": `${winner} wins by capturing the king.`,
-    "move-limit": `A draw: the limit of ${moves.length} moves is reached.`,
-    "no-moves": "A draw: the side to move has no move.",
-    rules: `${winner ? `${winner} wins` : "A draw"}${score ? `: ${score.replace(/\.$/, "")}` : ""}.`,
-    timeout: `${winner} wins: ${loser} did not answer ${move} within ${duration(time_ms)}.${spent}`,
-    "illegal-move": `${winner} wins: the reply of ${loser} at ${move} was not a legal move.`,
-    "bad-reply": `${winner} wins: the reply of ${loser} at ${move} could not be read.`,
-    crash: `${winner} wins: ${loser} crashed at ${move}.`,
-    memory: `${winner} wins: ${loser} went over its memory limit at ${move}.`,
-    "no-start": winner ? `${winner} wins: ${loser} did not start.` : "Both lose: neither started.",
-  };
-  return stories[result.reason] ?? result.reason;
 }

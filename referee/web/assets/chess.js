@@ -52,7 +52,7 @@ function chessBoard(fen, onPick, isTurned) {
   const attributes = { class: "board chess", viewBox: "-0.4 -0.65 8.5 9.65", role: onPick ? "application" : "img" };
   const el = /** @type {SVGSVGElement} */ (svg("svg", attributes, tiles, edges, marks, pieces, trophies, pointer));
   /** @type {Scene<Step>} */
-  let scene = { moves: [] };
+  let scene = { moves: [], seatAt: () => 0 };
   let [{ standing }, held] = [chessPosition(fen, []), ""];
   const aimed = () => squares[8 * cursor.row + cursor.col];
   /** Even a piece that cannot move may be picked up, so that the referee can say why it cannot. */

@@ -1,4 +1,4 @@
-// The colours that people can choose for their stones.
+// The colours that people can choose for their stones. The first four are those of the seats by default.
 
 /** Each with the colour of a stone, and that of the mark on it. */
 export const COLOURS = {

@@ -22,14 +22,23 @@ function tiles(run, row) {
   );
 }
 
-/** @param {number[]} bands @param {Listed[]} games */
-function timeChart(bands, games) {
+/** @param {number[]} bands @param {Listed[]} games @param {boolean} hasClock */
+function timeChart(bands, games, hasClock) {
+  // Under a clock or a bank, a move may go past its `time_ms` without being late.
+  const [measure, beyond, against, worst] = hasClock
+    ? [
+        "time_ms",
+        "over time_ms, but in time",
+        "the time_ms of its turn, which a clock or a bank lets it pass",
+        "Of each game's slowest move, the closest to its limit",
+      ]
+    : ["the limit", "over the limit, within the margin", "its own game's limit", "The closest"];
   const [all, most] = [bands.reduce((sum, count) => sum + count), Math.max(...bands)];
   const late = games.filter((game) => game.forfeited && game.reason === "timeout").length;
   const timeouts = late > 0 && h("p", { class: "slip" }, `${counted(late, "move")} ran out of time.`);
   if (!all) return [h("p", { class: "muted" }, "It has made no move in time."), timeouts];
   const bars = bands.map((count, band) => {
-    const label = `${counted(count, "move")} ${band < 10 ? `at ${10 * band} to ${10 * band + 10}% of the limit` : "over the limit, within the margin"}`;
+    const label = `${counted(count, "move")} ${band < 10 ? `at ${10 * band} to ${10 * band + 10}% of ${measure}` : beyond}`;
     const bar = h(
       "div",
       { class: band >= 8 ? "bar close" : "bar", role: "img", title: label, "aria-label": label },
@@ -41,11 +50,11 @@ function timeChart(bands, games) {
   const closest = games.reduce((a, b) => (b.slowest / b.limit > a.slowest / a.limit ? b : a));
   return [
     h("div", { class: "bars" }, bars, h("div", { class: "limit" })),
-    h("div", { class: "bars-axis muted" }, h("span", {}, "0"), h("span", {}, "half"), h("span", {}, "the limit")),
+    h("div", { class: "bars-axis muted" }, h("span", {}, "0"), h("span", {}, "half"), h("span", {}, measure)),
     h(
       "p",
       { class: "muted" },
-      `${counted(all, "move")} in time, each set against its own game's limit. The closest took `,
+      `${counted(all, "move")} in time, each set against ${against}. ${worst} took `,
       h("a", { href: `#/game/${closest.id}` }, `${duration(closest.slowest)} of ${duration(closest.limit)}`),
       ".",
     ),
@@ -87,7 +96,7 @@ export async function entrantPage(run, key) {
     const pair = h(
       "div",
       { class: "pair" },
-      card("Time for a move", timeChart(entrant.bands, games)),
+      card("Time for a move", timeChart(entrant.bands, games, run.has_clock)),
       card("Forfeits", forfeits(games)),
     );
     const history =

@@ -1,10 +1,13 @@
 // The board of a game in play, and the card beside it.
-import { choiceOf, createBoard, moveText, playerTag, plugOf, resultText, seatAt } from "board.js";
+import { choiceOf, createBoard, moveText, plugOf, sceneAt, seatAt } from "board.js";
 import { paint } from "colours.js";
 import { card, duration, fill, h } from "dom.js";
 import { infoFields } from "info.js";
 import { isJustStarted } from "lobby.js";
 import { crashCause, outputPanels } from "output.js";
+import { limitText, playersHeading } from "players.js";
+import { forfeitsOf, outTexts, resultText } from "result.js";
+import { rotated } from "sides.js";
 
 /** The most that a page may ask for. A game has more only if the server's own `--time` says so. */
 const LONGEST_MOVE_MS = 30000;
@@ -21,6 +24,24 @@ function sameGame(state, plies) {
     time_ms: Math.min(state.time_ms, LONGEST_MOVE_MS),
     moves: state.moves.slice(0, plies).map(plugOf(state).typed).join(" "),
   };
+}
+
+/** How many of the moves a new game can start after. Nobody is out in it, so the turns must still go round. @param {Playing} state */
+function reusableMoves(state) {
+  return state.out?.[0]?.ply ?? state.moves.length;
+}
+
+/** The last move of a person, if it can be taken back. @param {Playing} state */
+function undoPoint(state) {
+  const to = [...state.moves.keys()].findLast((ply) => isPerson(state, ply));
+  if (to === undefined) return undefined;
+  const isAllowed = state.finished ? to <= reusableMoves(state) : to >= (state.out?.at(-1)?.ply ?? 0);
+  return isAllowed ? to : undefined;
+}
+
+/** The terms that the board does not show. @param {Playing} state */
+function termsText({ rules, clock }) {
+  return ["exact" in rules && rules.exact && `Exactly ${rules.connect} in a row`, clock].filter(Boolean).join(" · ");
 }
 
 /** @param {Playing} state @param {number} ply */
@@ -51,24 +72,27 @@ export function liveBoard(token, state, { send, another, retry, putAside }, trou
   const nearSeat = Number(state.sides[0].bot !== null && state.sides[1].bot === null);
   const board = createBoard(state, (move) => order({ action: "move", text: plugOf(state).typed(move) }), nearSeat);
   const surface = /** @type {SVGElement} */ (board.el.querySelector(".board"));
-  const undoPoint = () => [...state.moves.keys()].findLast((ply) => isPerson(state, ply));
   const button = (/** @type {string} */ text, /** @type {() => void} */ onclick) =>
     h("button", { type: "button", onclick }, text);
   const buttons = {
     retry: button("Try again", retry),
-    goOn: button("Go on in a new game", () => another(sameGame(state, state.moves.length))),
+    goOn: button("Go on in a new game", () => another(sameGame(state, reusableMoves(state)))),
     undo: button("Undo", undo),
     hint: button("Hint", () => order({ action: "hint" })),
     reset: button("Reset", () => another(sameGame(state, 0))),
-    swap: button("Swap sides", () => another({ ...sameGame(state, 0), players: state.sides.toReversed() })),
+    swap: button("Swap sides", () => another({ ...sameGame(state, 0), players: rotated(state.sides) })),
     other: button("New game", putAside),
     skip: button("Skip ahead", () => [(shown = state.moves.length), draw()]),
   };
-  const tags = state.players.map((name, seat) => playerTag(state, seat, h("span", { class: "name" }, name)));
+  const players = playersHeading(
+    state,
+    (name) => h("span", { class: "name" }, name),
+    (seat) => state.sides[seat].bot !== null,
+  );
   const [status, output] = [h("div", { class: "now", "aria-live": "polite" }), outputPanels(state.players)];
 
   function undo() {
-    const to = undoPoint() ?? 0;
+    const to = undoPoint(state) ?? 0;
     // A game that is over has been recorded, so going back in it starts another.
     if (state.legal.length && to >= state.opening) order({ action: "undo", to });
     else another(sameGame(state, to));
@@ -81,28 +105,33 @@ export function liveBoard(token, state, { send, another, retry, putAside }, trou
     const [finished, stopped, legal] = isCurrent ? [state.finished, state.stopped, state.legal] : [null, null, []];
     const pictures = state.finished?.pictures ?? state.pictures;
     board.show({
-      moves: moves.slice(0, shown),
+      ...sceneAt(state, shown),
       pictures,
       legal,
       line: finished?.line,
       hint: isCurrent ? state.hint : null,
     });
-    tags.forEach((tag, seat) => tag.classList.toggle("to-move", !finished && seat === seatAt(state, shown)));
+    players.show(state, shown, finished ? forfeitsOf(finished) : (state.out ?? []));
+    players.tags.forEach((tag, seat) => tag.classList.toggle("to-move", !finished && seat === seatAt(state, shown)));
+    surface.classList.toggle("ready", legal.length > 0);
     const focused = Object.values(buttons).find((el) => el === document.activeElement);
-    buttons.undo.disabled = undoPoint() === undefined || !(legal.length || finished);
+    buttons.undo.disabled = undoPoint(state) === undefined || !(legal.length || finished);
     [buttons.hint.disabled, buttons.hint.hidden] = [!legal.length, !state.has_hints];
     buttons.retry.hidden = !stopped;
     buttons.goOn.hidden = !stopped?.needs_new_game;
-    buttons.swap.hidden = !finished && moves.length > 1;
+    const from = reusableMoves(state) < moves.length ? ` from move ${reusableMoves(state) + 1}` : "";
+    fill(buttons.goOn, `Go on${from} in a new game`);
+    buttons.swap.hidden = !finished && moves.length >= state.players.length;
     buttons.skip.hidden = moves.length - shown < 3;
     // A browser drops the keyboard's focus when its button goes out of use.
     if (focused?.disabled || focused?.hidden) surface.focus({ preventScroll: true });
     output.explain(finished?.detail ?? stopped?.detail ?? "");
     const [ms, objection] = [state.ms[shown - 1], state.version !== dismissed && state.objection];
-    const time = ms == null ? "" : `, in ${duration(ms)}`;
+    const time = ms == null ? "" : `, in ${duration(ms)}${state.clock ? ` of ${limitText(state, shown - 1)}` : ""}`;
     fill(
       status,
       h("p", { class: "result" }, headline(state, shown)),
+      outTexts(state, shown).map((text) => h("p", {}, text)),
       isCurrent && crashCause(state),
       !!objection && h("p", { class: "slip" }, `That move is illegal: ${objection}.`),
       shown > 0 && h("p", { class: "muted" }, `Move ${shown} was ${moveText(state, moves[shown - 1])}${time}.`),
@@ -123,7 +152,8 @@ export function liveBoard(token, state, { send, another, retry, putAside }, trou
   const el = h(
     "div",
     { class: "live" },
-    h("h1", { class: "versus" }, tags[0], h("span", { class: "muted" }, "against"), tags[1]),
+    h("h1", { class: "versus" }, players.parts),
+    !!termsText(state) && h("p", { class: "muted" }, termsText(state)),
     h("div", { class: "stage" }, board.el, side),
   );
   paint(

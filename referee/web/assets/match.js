@@ -12,8 +12,9 @@ export async function matchPage(run, ...keys) {
   const update = async () => {
     const games = listedGames((await load(`entrant-${own.key}`)).games).filter((game) => game.opponent === other.name);
     const stages = [...new Set(games.map((game) => game.stage))].map((stage) => {
-      const points = games.filter((game) => game.stage === stage).map((game) => game.points);
-      return `${score(points.reduce((sum, more) => sum + more))} of ${points.length} in the ${stage.toLowerCase()}`;
+      const [win, draw, loss] = (stage === "qualifier" && run.scoring) || [1, 0.5, 0];
+      const points = games.filter((game) => game.stage === stage).map((game) => [loss, draw, win][2 * game.points]);
+      return `${score(points.reduce((sum, more) => sum + more))} of ${score(win * points.length)} in the ${stage.toLowerCase()}`;
     });
     fill(
       summary,

@@ -54,7 +54,7 @@ function pictureBoard(known, isNumbered, onPick) {
   const menu = h("div", { class: "controls", tabindex: -1, role: "group", "aria-label": "The legal moves" });
   const shape = { rows: 0, cols: 0 };
   /** @type {Scene<ListedMove>} */
-  let scene = { moves: [] };
+  let scene = { moves: [], seatAt: () => 0 };
   const cursor = followPointer(surface, shape, point, onPick && pick);
   const onGrid = () =>
     (scene.legal ?? []).filter(hasCell).filter(({ row, col }) => row < shape.rows && col < shape.cols);

@@ -2,8 +2,8 @@
 
 type Offer = {
   bots: { key: string; name: string }[];
-  /** `unable` holds the keys of the bots that cannot play the game. */
-  presets: { name: string; rules: Rules; unable: string[] }[];
+  /** `unable` holds the keys of the bots that cannot play the game, and `unableAmongMore` is for three or four. */
+  presets: { name: string; rules: Rules; unable: string[]; unableAmongMore: string[] }[];
   hasTime: boolean;
 };
 /** What was chosen for one seat. A person has no `bot`, and a bot has no `name`. */
@@ -12,7 +12,6 @@ type NewGame = { game: object; players: Side[]; time_ms?: number; moves?: string
 type Playing = Moves & {
   version: number;
   sides: Side[];
-  time_ms: number;
   preparing: string | null;
   legal: Move[];
   hint: Move | null;

@@ -8,7 +8,7 @@ const BATCH = 20;
 function outcome({ result, players }) {
   if (!result) return "Unfinished";
   if (result.winner) return `${players[result.winner - 1]} won`;
-  return result.reason === "no-start" ? "Both lost" : "A draw";
+  return result.reason === "no-start" ? `${players.length > 2 ? "All" : "Both"} lost` : "A draw";
 }
 
 /** @param {(token: string) => void} onDiscard */

@@ -2,11 +2,13 @@
 //
 // The referee plays far faster than anyone can watch, so the page keeps its own place in the
 // show, and reveals nothing that lies beyond it. That place and the pause are in the address.
-import { createBoard, playerTag, plugOf, resultText, seatAt } from "board.js";
+import { createBoard, plugOf, sceneAt, seatAt } from "board.js";
 import { bracket } from "bracket.js";
 import { loadGame } from "data.js";
 import { fill, h } from "dom.js";
 import { leaderboard } from "leaders.js";
+import { playersHeading } from "players.js";
+import { forfeitsOf, resultText } from "result.js";
 import { championBanner, progressBar, runHeading } from "standings.js";
 import { option, setAddress, setOption } from "state.js";
 
@@ -103,9 +105,14 @@ export function projectorPage(run, step = TABLE) {
     if (signal.aborted) return;
     if (!game) return void setTimeout(() => signal.aborted || goTo(step), AFTER_MS);
     const [board, caption] = [createBoard(game), h("p", { class: "result", "aria-live": "polite" })];
-    const tags = game.players.map((name, seat) => playerTag(game, seat, h("span", { class: "name" }, name)));
-    const versus = h("div", { class: "versus" }, tags[0], h("span", { class: "muted" }, "against"), tags[1]);
-    board.show({ moves: [] });
+    const players = playersHeading(
+      game,
+      (name) => h("span", { class: "name" }, name),
+      () => true,
+    );
+    const versus = h("div", { class: "versus" }, players.parts);
+    players.show(game, 0, []);
+    board.show(sceneAt(game, 0));
     fill(
       scene,
       h("h2", {}, `${match.title}, game ${number}${lightning ? " (lightning)" : ""}`),
@@ -114,7 +121,8 @@ export function projectorPage(run, step = TABLE) {
       caption,
     );
     const showResult = () => {
-      board.show({ moves: game.moves, line: game.line });
+      board.show({ ...sceneAt(game, game.moves.length), line: game.line });
+      players.show(game, game.moves.length, forfeitsOf(game));
       caption.textContent = resultText(game) + (game.ruled ? " A ruling has changed its score." : "");
       isResultShown = true;
       drawAround();
@@ -125,8 +133,9 @@ export function projectorPage(run, step = TABLE) {
     const pace = Math.max(QUICKEST_MS, Math.min(SLOWEST_MS, GAME_MS / plugOf(game).usualPlies));
     await wait(BEFORE_MS);
     for (let ply = 1; ply <= game.moves.length; ply++) {
-      tags.forEach((tag, seat) => tag.classList.toggle("to-move", seat === seatAt(game, ply - 1)));
-      board.show({ moves: game.moves.slice(0, ply) });
+      players.show(game, ply, []);
+      players.tags.forEach((tag, seat) => tag.classList.toggle("to-move", seat === seatAt(game, ply - 1)));
+      board.show(sceneAt(game, ply));
       await wait(pace);
     }
     showResult();

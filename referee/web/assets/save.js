@@ -1,5 +1,6 @@
 // Saving one game as a page of its own.
 import { h } from "dom.js";
+import { forfeitsOf } from "result.js";
 
 /** Has the browser save this page with only this game in it. @param {Game} game */
 function saveAlone(game) {
@@ -15,23 +16,27 @@ function saveAlone(game) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** A private game with only what the bot in one seat wrote, or neither. @param {Game} game @param {number} seat From 0, or -1. */
+/** A private game with only what the bot in one seat wrote, or none. @param {Game} game @param {number} seat From 0, or -1. */
 function forSharing(game, seat) {
-  const isOwnForfeit = game.result.winner === 2 - seat;
+  // The evidence quotes every bot that forfeited.
+  const isOwnForfeit = forfeitsOf(game).every((forfeit) => forfeit.seat === seat + 1);
   const logs = game.logs?.map((log, index) => (index === seat ? log : null));
   return { ...game, logs, detail: isOwnForfeit ? game.detail : undefined, private: undefined };
 }
 
 /** The button that saves a game. For a private game, it comes with a choice of the logs. @param {Game} game */
 export function saveControls(game) {
-  const choices = ["No logs", ...game.players.map((name) => `Only the log of ${name}`), "Both logs, for staff"];
+  const all = `${game.players.length > 2 ? "All" : "Both"} logs, for staff`;
+  const choices = ["No logs", ...game.players.map((name) => `Only the log of ${name}`), all];
   const logs = h(
     "select",
     { "aria-label": "Logs to save" },
     choices.map((text) => h("option", {}, text)),
   );
   const save = () =>
-    saveAlone(game.private && logs.selectedIndex < 3 ? forSharing(game, logs.selectedIndex - 1) : game);
+    saveAlone(
+      game.private && logs.selectedIndex < choices.length - 1 ? forSharing(game, logs.selectedIndex - 1) : game,
+    );
   return h(
     "div",
     { class: "controls save" },

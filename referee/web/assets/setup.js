@@ -1,7 +1,7 @@
 // Choosing the board and the players of a game.
 import { choiceOf } from "board.js";
-import { COLOURS } from "colours.js";
-import { fill, h } from "dom.js";
+import { h } from "dom.js";
+import { allSideFields, choices, field, rotated } from "sides.js";
 
 /** @type {Record<string, string>} */
 const PRESET_NAMES = {
@@ -12,86 +12,6 @@ const PRESET_NAMES = {
   chess: "King-capture chess",
 };
 
-/** The name of each bot that has ever been offered, by its key. @type {Map<string, string>} */
-const botNames = new Map();
-
-/** @param {string} title @param {HTMLElement} control */
-function field(title, control) {
-  control.setAttribute("aria-label", title);
-  return h("label", {}, h("span", {}, title), control);
-}
-
-/** @param {(string | number)[][]} options Each value with its text. @param {string | number} chosen */
-function choices(options, chosen) {
-  return h(
-    "select",
-    {},
-    options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
-  );
-}
-
-/** @param {Offer} offer @param {number} seat */
-function sideFields(offer, seat) {
-  const keyOf = (/** @type {string} */ name) => offer.bots.find((bot) => bot.name === name)?.key ?? "";
-  const who = h("select", { onchange: showName });
-  const name = h("input", { maxlength: 40, placeholder: "optional", autocomplete: "off" });
-  const colour = choices(
-    Object.keys(COLOURS).map((word) => [word, word]),
-    seat ? "Red" : "Yellow",
-  );
-  const [legend, nameField, paintField] = [h("legend"), field("Name", name), field("Colour", colour)];
-  const el = h("fieldset", {}, legend, field("Player", who), paintField, nameField);
-
-  /** Only a person has a name to type. */
-  function showName() {
-    nameField.hidden = who.value !== "";
-  }
-
-  /**
-   * A chosen bot that is no longer offered stays chosen, so that no other bot plays in its place.
-   * @param {string} key
-   */
-  function choose(key) {
-    offer.bots.forEach((bot) => botNames.set(bot.key, bot.name));
-    const isGone = key !== "" && !offer.bots.some((bot) => bot.key === key);
-    fill(
-      who,
-      h("option", { value: "" }, "A person"),
-      offer.bots.map((bot) => h("option", { value: bot.key }, bot.name)),
-      isGone && h("option", { value: key }, `${botNames.get(key)} (no longer offered)`),
-    );
-    who.value = key;
-    showName();
-  }
-
-  choose(seat ? keyOf(offer.bots[0].name === "first" ? "threats" : offer.bots[0].name) : "");
-  return {
-    el,
-    colour,
-    /** @returns {Side} */
-    read: () => ({ bot: who.value || null, name: name.value.trim(), colour: colour.value }),
-    /** @param {Side} side */
-    write(side) {
-      [name.value, colour.value] = [side.name, side.colour];
-      choose(side.bot ?? "");
-    },
-    /** @param {Offer} latest */
-    offer(latest) {
-      offer = latest;
-      choose(who.value);
-    },
-    /** @param {Offer["presets"][0]} preset */
-    suit({ rules, unable }) {
-      const { sides } = choiceOf(rules);
-      paintField.hidden = !!sides;
-      legend.textContent = (sides ?? ["First player", "Second player"])[seat];
-      const able = ["reference:level=3", "random"].map(keyOf).find((key) => !unable.includes(key));
-      if (unable.includes(who.value)) who.value = able ?? "";
-      for (const option of who.options) option.disabled = unable.includes(option.value);
-    },
-  };
-}
-
 /** @param {Offer} offer */
 export function setupForm(offer) {
   const preset = choices(
@@ -99,7 +19,7 @@ export function setupForm(offer) {
     offer.presets[0].name,
   );
   const [rows, cols, connect] = [0, 1, 2].map(() => h("input", { type: "number", min: 1, max: 64, required: true }));
-  const gravity = h("input", { type: "checkbox" });
+  const [gravity, exact] = [0, 1].map(() => h("input", { type: "checkbox" }));
   const time = choices(
     [
       [100, "0.1 s"],
@@ -116,8 +36,14 @@ export function setupForm(offer) {
     field("Columns", cols),
     field("In a row", connect),
     field("Gravity", gravity),
+    h("label", { class: "exact" }, exact, h("span", {}, "Exact: a longer line does not win")),
   );
-  const sides = [0, 1].map((seat) => sideFields(offer, seat));
+  const sides = allSideFields(offer);
+  /** How many play Connect-N. Every other game is for two. */
+  let count = 2;
+  const seated = () => sides.slice(0, shape.hidden ? 2 : count);
+  const add = h("button", { type: "button", onclick: () => recount(count + 1) }, "Add a player");
+  const remove = h("button", { type: "button", onclick: () => recount(count - 1) }, "Remove the last player");
   const fen = h("input", { placeholder: "optional", autocomplete: "off", spellcheck: "false" });
   const position = field("Start from a FEN", fen);
 
@@ -125,35 +51,52 @@ export function setupForm(offer) {
   const chosen = () => offer.presets.find(({ name }) => name === preset.value) ?? offer.presets[0];
 
   function suit() {
-    sides.forEach((side) => side.suit(chosen()));
+    const [{ rules, unable, unableAmongMore }, playing] = [chosen(), seated()];
+    playing.forEach((side) => side.suit(rules, playing.length > 2 ? unableAmongMore : unable));
+    sides.forEach((side) => (side.el.hidden = !playing.includes(side)));
+    [add.hidden, remove.hidden] = [shape.hidden || count === sides.length, playing.length === 2];
     timeField.hidden = offer.hasTime;
   }
 
   function fillIn() {
     const { board: rules, canBeSetUp } = choiceOf(chosen().rules);
-    suit();
     [shape.hidden, position.hidden] = [!rules, !canBeSetUp];
+    suit();
     [rows, cols, connect].forEach((input) => (input.disabled = !rules));
     if (!rules) return;
+    recolour(0);
     [rows.valueAsNumber, cols.valueAsNumber, connect.valueAsNumber, gravity.checked] = [
       rules.rows,
       rules.cols,
       rules.connect,
       rules.gravity,
     ];
+    exact.checked = !!rules.exact;
   }
 
-  /** @param {number} changed */
-  function recolour(changed) {
-    const [own, other] = [sides[changed].colour, sides[1 - changed].colour];
-    if (own.value === other.value) other.selectedIndex = own.selectedIndex ? 0 : 1;
+  /** @param {number} players */
+  function recount(players) {
+    const isMore = players > count;
+    count = players;
+    suit();
+    recolour(0);
+    // The button that was pressed may have gone, and the keyboard's focus with it.
+    (isMore ? sides[count - 1].el.querySelector("select") : remove.hidden ? add : remove)?.focus();
+  }
+
+  /** Gives a free colour to each seat whose colour is taken. @param {number} kept The seat that keeps its colour. */
+  function recolour(kept) {
+    const colours = [...new Set([sides[kept], ...seated()])].map((side) => side.colour);
+    colours.forEach((colour, index) => {
+      if (!colours.slice(0, index).some((other) => other.value === colour.value)) return;
+      colour.selectedIndex = [...colour.options].findIndex(({ value }) =>
+        colours.every((other) => other.value !== value),
+      );
+    });
   }
 
   function swap() {
-    sides
-      .map((side) => side.read())
-      .toReversed()
-      .forEach((side, seat) => sides[seat].write(side));
+    rotated(seated().map((side) => side.read())).forEach((side, seat) => sides[seat].write(side));
     suit();
   }
 
@@ -164,9 +107,10 @@ export function setupForm(offer) {
       cols: cols.valueAsNumber,
       connect: connect.valueAsNumber,
       gravity: gravity.checked,
+      exact: exact.checked,
     };
     const game = shape.hidden ? choiceOf(chosen().rules, fen.value.trim() || null).request : board;
-    return { game, players: sides.map((side) => side.read()), time_ms: Number(time.value) };
+    return { game, players: seated().map((side) => side.read()), time_ms: Number(time.value) };
   }
 
   preset.onchange = fillIn;
@@ -182,6 +126,8 @@ export function setupForm(offer) {
       { class: "controls" },
       h("button", { class: "primary" }, "Start the game"),
       h("button", { type: "button", onclick: swap }, "Swap sides"),
+      add,
+      remove,
     ),
   );
   return {

@@ -1,14 +1,21 @@
 // The front page.
 import { entrantLink } from "data.js";
-import { card, counted, duration, fill, h, score, worded } from "dom.js";
+import { card, counted, fill, h, score, worded } from "dom.js";
 import { dataTable } from "table.js";
+
+/** @param {number[]} scoring */
+function scoringText(scoring) {
+  const [win, draw, loss] = scoring.map(score);
+  return `${win} for a win, ${draw} for a draw and ${loss} for a loss in the qualifier`;
+}
 
 /** The run's name and terms. @param {Run} run */
 export function runHeading(run) {
   const terms = [
     run.format && worded(run.format),
     run.game,
-    `${duration(run.time_ms)} a move${run.playoff_ms && run.playoff_ms !== run.time_ms ? `, and ${duration(run.playoff_ms)} in the playoff` : ""}`,
+    run.playoff_time ? `${run.time}, and ${run.playoff_time} in the playoff` : run.time,
+    run.scoring && scoringText(run.scoring),
     counted(run.rows.length, "entrant"),
   ];
   return h(

@@ -1,23 +1,35 @@
-// The board of Connect-N. A cell is one unit square, and its stone has an X or an O on it.
+// The board of Connect-N. A cell is one unit square, and its stone has an X, an O, a # or a V on it.
 import { fill, svg } from "dom.js";
 import { followPointer } from "pointer.js";
 
+/** Each seat's mark: what a screen reader calls it, and its path. */
+const MARKS = [
+  ["X", "M-.15-.15.15.15M.15-.15-.15.15"],
+  ["O", "M-.17 0a.17.17 0 1 0 .34 0a.17.17 0 1 0-.34 0"],
+  ["hash", "M-.09-.23v.46M.09-.23v.46M-.23-.09h.46M-.23.09h.46"],
+  ["V", "M-.17-.15 0 .2.17-.15"],
+];
+
 /** @param {number} seat From 0. @param {Cell} cell */
 export function stone(seat, { row, col }, kind = "") {
-  const mark = seat
-    ? svg("circle", { class: "mark", r: 0.17 })
-    : svg("path", { class: "mark", d: "M-.15-.15.15.15M.15-.15-.15.15" });
   return svg(
     "g",
     { class: `stone seat${seat} ${kind}`, transform: `translate(${col + 0.5} ${row + 0.5})` },
     svg("circle", { r: 0.41 }),
-    mark,
+    svg("path", { class: "mark", d: MARKS[seat][1] }),
   );
 }
 
 /** @param {ConnectRules} rules @param {Cell} cell */
 function stoneText(rules, { row, col }) {
   return rules.gravity ? `column ${col}` : `${row},${col}`;
+}
+
+/** Where each player's stones are, for a screen reader. @param {Scene<Cell>} scene */
+function positionText({ moves, seatAt }) {
+  const cells = MARKS.map(() => /** @type {string[]} */ ([]));
+  moves.forEach(({ row, col }, ply) => cells[seatAt(ply)].push(`row ${row} column ${col}`));
+  return cells.flatMap((own, seat) => (own.length ? `${MARKS[seat][0]} has ${own.join(", ")}.` : [])).join(" ");
 }
 
 /** @param {{ rows: number, cols: number, gravity: boolean }} shape */
@@ -58,13 +70,13 @@ export function ring({ row, col }, kind, r = 0.43) {
  */
 function stoneBoard(rules, onPick) {
   const { parts, viewBox } = emptyBoard(rules);
-  const [stones, marks, pointer] = [svg("g"), svg("g"), svg("g")];
+  const [position, stones, marks, pointer] = [svg("desc"), svg("g"), svg("g"), svg("g")];
   const kind = `board ${rules.gravity ? "gravity" : "free"}`;
   const el = /** @type {SVGSVGElement} */ (
-    svg("svg", { class: kind, viewBox, role: onPick ? "application" : "img" }, parts, stones, marks, pointer)
+    svg("svg", { class: kind, viewBox, role: onPick ? "application" : "img" }, position, parts, stones, marks, pointer)
   );
   /** @type {Scene<Cell>} */
-  let scene = { moves: [] };
+  let scene = { moves: [], seatAt: () => 0 };
   const pick = () => scene.legal?.length && onPick?.(cursor);
   const cursor = followPointer(el, rules, point, onPick && pick);
   const isAimedAt = (/** @type {Cell} */ move) => move.col === cursor.col && (rules.gravity || move.row === cursor.row);
@@ -73,9 +85,11 @@ function stoneBoard(rules, onPick) {
     const move = cursor.isOn && scene.legal?.find(isAimedAt);
     const frame =
       cursor.isOn && !move && !!scene.legal?.length && ring(rules.gravity ? { ...cursor, row: 0 } : cursor, "cursor");
-    fill(pointer, move ? stone(scene.moves.length % 2, move, "ghost") : frame);
+    fill(pointer, move ? stone(scene.seatAt(scene.moves.length), move, "ghost") : frame);
     const last = scene.moves.at(-1);
-    const state = last ? `The last move was ${stoneText(rules, last)}.` : "It is empty.";
+    const state = last
+      ? `The last move was ${stoneText(rules, last)}, by ${MARKS[scene.seatAt(scene.moves.length - 1)][0]}.`
+      : "It is empty.";
     const keys = onPick ? ` Arrows choose and Enter plays ${stoneText(rules, cursor)}.` : "";
     el.setAttribute("aria-label", `The board. ${state}${keys}`);
   }
@@ -85,19 +99,23 @@ function stoneBoard(rules, onPick) {
     show(next) {
       // Stones that are there already stay, so that a step costs the same on any board.
       const differs = scene.moves.findIndex(
-        (move, ply) => move.row !== next.moves[ply]?.row || move.col !== next.moves[ply]?.col,
+        (move, ply) =>
+          move.row !== next.moves[ply]?.row ||
+          move.col !== next.moves[ply]?.col ||
+          scene.seatAt(ply) !== next.seatAt(ply),
       );
       const kept = differs < 0 ? scene.moves.length : differs;
       while (stones.children.length > kept) stones.lastChild?.remove();
       const isStep = next.moves.length === kept + 1;
       next.moves
         .slice(kept)
-        .forEach((move, index) => stones.append(stone((kept + index) % 2, move, isStep ? "new" : "")));
+        .forEach((move, index) => stones.append(stone(next.seatAt(kept + index), move, isStep ? "new" : "")));
       scene = next;
+      fill(position, positionText(next));
       const last = next.moves.at(-1);
       const line = next.line ?? [];
       stones.classList.toggle("won", line.length > 0);
-      const winners = line.flatMap((cell) => [stone((next.moves.length + 1) % 2, cell), ring(cell, "winning")]);
+      const winners = line.flatMap((cell) => [stone(next.seatAt(next.moves.length - 1), cell), ring(cell, "winning")]);
       // On a large board a ring of one cell is lost.
       const radius = Math.max(rules.rows, rules.cols) / 25;
       const halo = next.hint && radius > 0.7 && ring(next.hint, "halo", radius);
@@ -114,7 +132,7 @@ export function connectPlug(rules) {
     cols: rules.cols,
     usualPlies: (rules.rows * rules.cols) / 2,
     firstSeat: 0,
-    sides: ["X", "O"],
+    sides: MARKS.map(([name]) => name),
     token: (seat) => stone(seat, { row: 0, col: 0 }),
     text: (move) => stoneText(rules, move),
     typed: ({ row, col }) => (rules.gravity ? `${col}` : `${row},${col}`),

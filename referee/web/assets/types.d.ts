@@ -1,21 +1,31 @@
 // The data that the referee gives the pages.
 
-type Seat = 1 | 2;
+/** From 1 to 4. */
+type Seat = number;
 type Cell = { row: number; col: number };
 type Step = { from: string; to: string };
 /** A move of a rules program's game. */
 type ListedMove = Record<string, unknown>;
 type Move = Cell | Step | ListedMove;
-type ConnectRules = { game: "connect-n"; rows: number; cols: number; connect: number; gravity: boolean };
+type ConnectRules = {
+  game: "connect-n";
+  rows: number;
+  cols: number;
+  connect: number;
+  gravity: boolean;
+  exact?: boolean;
+};
 type Rules = ConnectRules | { game: "chess" } | { game: string; options: object };
 /** 0 is empty, and 1 and 2 are the seats' stones. */
 type Square = number | string;
 /** What a rules program drew. `changed` is in place of `grid`, and has each cell that differs from the last grid. */
 type Picture = { grid?: Square[][]; changed?: [number, number, Square][]; text?: string };
 type Ending = { winner: Seat | null; reason: string };
+/** The player is out after `ply` moves. */
+type Forfeit = { seat: Seat; ply: number; reason: string };
 type Moves = {
   moves: Move[];
-  /** Who played each move, unless the seats take turns and player 1 begins. */
+  /** Who played each move, unless players 1 and 2 take turns and player 1 begins. */
   seats?: Seat[];
   /** Whose turn it is in a game in play. */
   mover?: Seat | null;
@@ -27,6 +37,13 @@ type Moves = {
   players: string[];
   rules: Rules;
   start?: string | null;
+  /** Among three or four players: who is out. */
+  out?: Forfeit[];
+  time_ms: number;
+  /** Under a clock or a bank: the times in words, the limit on each move, and each seat's limit after the last move. */
+  clock?: string;
+  limits_ms?: number[];
+  last_limits_ms?: number[];
 };
 
 type Game = Moves & {
@@ -34,7 +51,6 @@ type Game = Moves & {
   stage: string;
   round: number | null;
   title: string;
-  time_ms: number;
   line: Move[];
   result: Ending;
   /** What a rules program said of the result. */
@@ -87,8 +103,12 @@ type Run = {
   title: string;
   game: string;
   format: string | null;
-  time_ms: number;
-  playoff_ms: number | null;
+  time: string;
+  /** It is null unless the playoff has other times. */
+  playoff_time: string | null;
+  has_clock: boolean;
+  /** The qualifier's points for a win, a draw and a loss, unless they are the usual ones. */
+  scoring: number[] | null;
   private: boolean;
   finished: boolean;
   played: number;
@@ -168,8 +188,15 @@ type Setting = {
   feedback?: Feedback;
 };
 
-/** What a board is asked to show. */
-type Scene<M> = { moves: M[]; pictures?: Picture[]; line?: M[]; legal?: M[]; hint?: M | null };
+/** What a board is asked to show. `seatAt` gives the seat, from 0, that moves after `ply` moves. */
+type Scene<M> = {
+  moves: M[];
+  seatAt: (ply: number) => number;
+  pictures?: Picture[];
+  line?: M[];
+  legal?: M[];
+  hint?: M | null;
+};
 type Board<M> = { el: Element; show: (scene: Scene<M>) => void };
 
 /** One game's drawing and notation. Seats count from 0, and `onPick` is given a move, legal or not. */

@@ -1,10 +1,12 @@
 // Stepping through one game.
 import { analysisSummary, markText } from "analysis.js";
-import { createBoard, moveText, playerTag, resultText, seatAt, seatToken } from "board.js";
+import { createBoard, moveText, sceneAt, seatAt, seatToken } from "board.js";
 import { paint } from "colours.js";
 import { entrantLink } from "data.js";
 import { card, duration, fill, h, iconButton, worded } from "dom.js";
 import { infoFields } from "info.js";
+import { limitText, playersHeading } from "players.js";
+import { forfeitsOf, outTexts, resultText } from "result.js";
 import { saveControls } from "save.js";
 import { scoreCharts } from "scores.js";
 import { setAddress } from "state.js";
@@ -42,6 +44,16 @@ export function viewerPage(game, run, address, startPly) {
   const last = game.moves.length;
   const [board, scores] = [createBoard(game), scoreCharts(game, step)];
   const markAt = new Map(game.marks?.map((mark) => [mark.move, mark]));
+  const forfeits = forfeitsOf(game);
+  const timed = new Set([
+    ...game.ms.flatMap((ms, index) => (ms === null ? [] : seatAt(game, index))),
+    ...forfeits.map(({ seat }) => seat - 1),
+  ]);
+  const players = playersHeading(
+    game,
+    (name) => entrantLink(run, name),
+    (seat) => timed.has(seat),
+  );
   let [ply, timer, linking, swipeFrom] = [0, 0, 0, 0];
 
   const slider = h("input", {
@@ -82,13 +94,14 @@ export function viewerPage(game, run, address, startPly) {
     entries[ply - 1]?.removeAttribute("aria-current");
     ply = Math.max(0, Math.min(last, to));
     const [mark, ms, entry] = [markAt.get(ply), game.ms[ply - 1], entries[ply - 1]];
-    board.show({ moves: game.moves.slice(0, ply), line: ply === last ? game.line : [], hint: mark?.better });
+    board.show({ ...sceneAt(game, ply), line: ply === last ? game.line : [], hint: mark?.better });
+    players.show(game, ply, forfeits);
     scores.show(ply);
     slider.value = String(ply);
     counter.textContent = `${ply} / ${last}`;
     entry?.setAttribute("aria-current", "true");
     list.scrollTop = entry ? entry.offsetTop - list.clientHeight / 2 : 0;
-    const time = ms == null ? "" : ` in ${duration(ms)} of ${duration(game.time_ms)}`;
+    const time = ms == null ? "" : ` in ${duration(ms)} of ${limitText(game, ply - 1)}`;
     const played =
       ply &&
       `${game.players[seatAt(game, ply - 1)]} ${ply <= game.opening ? "is given" : "plays"} ${moveText(game, game.moves[ply - 1])}${time}.`;
@@ -97,6 +110,7 @@ export function viewerPage(game, run, address, startPly) {
       h("p", {}, played || "The start of the game."),
       infoFields(game.info[ply - 1]),
       mark && h("p", { class: "slip" }, markText(mark)),
+      outTexts(game, ply).map((text) => h("p", {}, text)),
       ply === last && outcome(game),
     );
     // Browsers limit how often an address may change.
@@ -146,7 +160,6 @@ export function viewerPage(game, run, address, startPly) {
     pace,
     h("div", { class: "scrub" }, slider, counter),
   );
-  const [first, second] = game.players.map((name, seat) => playerTag(game, seat, entrantLink(run, name)));
   const occasion =
     game.occasion ?? (game.stage !== "play" && worded(game.stage) + (game.round ? `, round ${game.round}` : ""));
   const logs = game.logs?.map(
@@ -157,8 +170,12 @@ export function viewerPage(game, run, address, startPly) {
   const el = h(
     "div",
     {},
-    h("h1", { class: "versus" }, first, h("span", { class: "muted" }, "against"), second),
-    h("p", { class: "muted" }, [occasion, game.title, `${duration(game.time_ms)} a move`].filter(Boolean).join(" · ")),
+    h("h1", { class: "versus" }, players.parts),
+    h(
+      "p",
+      { class: "muted" },
+      [occasion, game.title, game.clock ?? `${duration(game.time_ms)} a move`].filter(Boolean).join(" · "),
+    ),
     h("div", { class: "stage" }, h("div", {}, board.el, controls), side, scores.el),
   );
   paint(el, game.colours);

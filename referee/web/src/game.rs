@@ -6,7 +6,7 @@ use std::time::Duration;
 use common::{Error, Result};
 use regex_lite::Regex;
 use rules::any::{
-    self, Allowance, BySeat, Forfeit, Game, Move, Pictures, Ply, Record, Rules, Seat, Timers,
+    self, BySeat, Forfeit, Move, Pictures, Ply, Record, Rules, Seat, TimeControl, Timers,
 };
 use rules::text::printable_lines;
 use rules::{Ending, Stage, Start};
@@ -30,12 +30,8 @@ pub(crate) struct GameData {
     start: Option<Start>,
     title: String,
     time_ms: u32,
-    /// Under a clock or a bank: the times in words.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    clock: Option<String>,
-    /// Under a clock or a bank: the limit on each move, and then on the move that would come next.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    limits_ms: Option<Vec<u32>>,
+    #[serde(flatten)]
+    clocks: Option<Clocks>,
     opening: usize,
     #[serde(flatten)]
     moves: Moves,
@@ -74,6 +70,31 @@ pub(crate) struct GameData {
     /// Whether it holds what only staff may see.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     private: bool,
+}
+
+/// What the bots had left as a game went on, under a clock or a bank.
+#[derive(Clone, Serialize)]
+pub(crate) struct Clocks {
+    /// The times in words.
+    clock: String,
+    /// The limit on each move.
+    limits_ms: Vec<u32>,
+    /// The limit on each seat's next move. For a bot that ran out of time, it is the one it broke.
+    last_limits_ms: BySeat<u32>,
+}
+
+impl Clocks {
+    pub(crate) fn after(plies: &[Ply], time: TimeControl, rules: &Rules) -> Option<Clocks> {
+        time.game_clock?;
+        let timers = Timers::new(time, rules);
+        let end = timers.clone().after(plies);
+        let last = |seat| end.allowance(seat, plies.len()).limit_ms();
+        Some(Clocks {
+            clock: time.to_string(),
+            limits_ms: timers.through(plies).map(|(_, allowance)| allowance.limit_ms()).collect(),
+            last_limits_ms: Seat::all(rules.players()).map(last).collect(),
+        })
+    }
 }
 
 /// The moves, as one list for each field. That JSON is a third of the size of a list of objects.
@@ -146,8 +167,7 @@ impl GameData {
             start: record.start,
             title: record.origin().to_string(),
             time_ms: record.time_ms,
-            clock: record.game_clock.map(|_| record.time().to_string()),
-            limits_ms: record.game_clock.map(|_| limits_ms(record, &game)),
+            clocks: Clocks::after(&record.moves, record.time(), &record.rules),
             opening: record.opening,
             moves,
             pictures: record.pictures.clone(),
@@ -184,17 +204,6 @@ impl GameData {
 /// The evidence may quote a bot, so it is not for every visitor.
 pub(crate) fn without_evidence(forfeits: &[Forfeit]) -> Vec<Forfeit> {
     forfeits.iter().map(|forfeit| Forfeit { detail: String::new(), ..*forfeit }).collect()
-}
-
-fn limits_ms(record: &Record, end: &Game) -> Vec<u32> {
-    let timers = Timers::new(record.time(), &record.rules).after(&record.moves);
-    let next = timers.allowance(end.mover(), record.moves.len());
-    record
-        .allowances()
-        .map(|(_, allowance)| allowance)
-        .chain([next])
-        .map(Allowance::limit_ms)
-        .collect()
 }
 
 /// The figures in a timeout's detail. Only they are public, because the rest may quote the bot.

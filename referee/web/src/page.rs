@@ -48,9 +48,11 @@ const MODULES: &[(&str, &str)] = &assets!(
     "match.js",
     "picture.js",
     "pieces.js",
+    "players.js",
     "pointer.js",
     "projector.js",
     "ratings.js",
+    "result.js",
     "save.js",
     "scores.js",
     "standings.js",
@@ -68,7 +70,8 @@ const PLAY_MODULES: &[(&str, &str)] = &assets!(
     "output.js",
     "play.js",
     "played.js",
-    "setup.js"
+    "setup.js",
+    "sides.js"
 );
 
 static IMPORTS: LazyLock<String> = LazyLock::new(|| import_map(MODULES));

@@ -64,7 +64,13 @@ impl OfferedBots {
             };
             let unable = self.entrants.entered.iter().filter(|bot| objection(bot).is_some());
             let unable: Value = unable.map(Entrant::key).collect();
-            json!({ "name": name, "rules": rules, "unable": unable })
+            // Whether a bot can have several opponents does not depend on the board.
+            let for_more = rules.clone().for_players(3).ok();
+            let cannot =
+                |bot: &&Entrant| for_more.as_ref().is_none_or(|it| bot.check_can_play(it).is_err());
+            let among_more: Value =
+                self.entrants.entered.iter().filter(cannot).map(Entrant::key).collect();
+            json!({ "name": name, "rules": rules, "unable": unable, "unableAmongMore": among_more })
         };
         let built_in = |preset: Preset| {
             Some((preset.name(), Shape::default().of_preset(Some(preset)).ok()?.rules))

@@ -1,13 +1,13 @@
 //! All that a page needs in order to show a game, whether or not it has seen the game before.
 
 use rules::Start;
-use rules::any::{BySeat, Forfeit, Game, Move, Pictures, Ply, Rules, Seat, TimeControl, Timers};
+use rules::any::{BySeat, Forfeit, Game, Move, Pictures, Ply, Rules, Seat, TimeControl};
 use serde::Serialize;
 use settings::Schedule;
 use store::{Manifest, PlayNote, Side};
 
 use super::crash::Crash;
-use crate::game::{Moves, without_evidence};
+use crate::game::{Clocks, Moves, without_evidence};
 
 #[derive(Clone, Serialize)]
 pub(in crate::server) struct State {
@@ -29,9 +29,8 @@ pub(in crate::server) struct State {
     /// Among three or four players: who is out. No move from before a forfeit can be taken back.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) out: Vec<Forfeit>,
-    /// Under a clock or a bank: the limit on each seat's next move.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    limits_ms: Option<BySeat<u32>>,
+    #[serde(flatten)]
+    clocks: Option<Clocks>,
     #[serde(skip)]
     time: TimeControl,
     has_hints: bool,
@@ -79,7 +78,7 @@ impl State {
             pictures: Pictures::default(),
             mover: None,
             out: Vec::new(),
-            limits_ms: None,
+            clocks: Clocks::after(plies, settings.limits.time, &settings.rules),
             time: settings.limits.time,
             has_hints: bots::any::has_reference(&settings.rules),
             preparing: None,
@@ -97,13 +96,7 @@ impl State {
     /// Shows the position that `plies` have led to.
     pub(super) fn show(&mut self, game: &Game, plies: &[Ply]) {
         self.out = without_evidence(game.forfeits());
-        self.limits_ms = self.time.game_clock.map(|_| {
-            let timers = Timers::new(self.time, game.rules()).after(plies);
-            self.players
-                .seats()
-                .map(|seat| timers.allowance(seat, plies.len()).limit_ms())
-                .collect()
-        });
+        self.clocks = Clocks::after(plies, self.time, game.rules());
         (self.pictures, self.mover) = (game.pictures().clone(), Some(game.mover()));
     }
 }
