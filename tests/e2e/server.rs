@@ -7,7 +7,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::formats::class;
-use crate::support::{Outcome, Process, TIMEOUT, TestDir, says, signal, wait_until};
+use crate::support::{Outcome, Process, TIMEOUT, TestDir, column, says, signal, wait_until};
 
 /// A server that this test has started.
 pub(crate) struct Server {
@@ -62,7 +62,11 @@ impl Server {
 
     /// Starts a game of the visitor `ada` against a bot, and returns its path.
     fn game(&self, bot: Value) -> String {
-        let (_, answer) = self.post("/api/games?visitor=ada", &new_game(bot));
+        self.start(&new_game(bot))
+    }
+
+    fn start(&self, game: &Value) -> String {
+        let (_, answer) = self.post("/api/games?visitor=ada", game);
         format!(
             "/api/games/{}?visitor=ada",
             serde_json::from_str::<Value>(&answer).unwrap()["token"].as_str().expect(&answer)
@@ -234,6 +238,43 @@ fn a_game_outlives_a_killed_server_and_a_bot_that_does_not_start_again() {
     assert_eq!(server.json(&game)["ms"][1], before["ms"][1]);
     assert_eq!(dir.list("runs/.browser-unfinished"), [""; 0]);
     dir.run("replay runs/browser --verify").ok();
+}
+
+#[test]
+fn a_player_stays_out_and_the_clocks_go_on_when_a_game_is_taken_up_again() {
+    let dir = TestDir::new();
+    let crashes = dir.puppet(&["launch:err=launched", "turn:exit=1"]);
+    let slow = dir.puppet(&["turn:err=LINE", "turn:sleep=30", "turn:move"]);
+    let arguments = format!("--clock 600s --bot {crashes} --bot {slow}");
+    let server = Server::new(&dir, &arguments);
+    let bots = server.json("/api/games")["offer"]["bots"].take();
+    let players = json!([{ "bot": null }, { "bot": bots[0]["key"] }, { "bot": bots[1]["key"] }]);
+    let game = server.start(&json!({ "game": { "preset": "tictactoe" }, "players": players }));
+    server.play(&game, 0, "2,0");
+    server.shows(&game, r#""seats":[1,3]"#);
+    let before = server.json(&game);
+    let left = before["last_limits_ms"][2].as_u64().unwrap();
+    assert!(left <= 600_000 - 30, "{left}");
+    assert_eq!(before["out"], json!([{ "seat": 2, "ply": 1, "reason": "crash", "detail": "" }]));
+
+    server.post(&game, &json!({ "action": "leave" }));
+    server.shows(&game, r#""legal":[{"#);
+    let after = server.json(&game);
+    for field in ["out", "seats", "mover", "limits_ms", "last_limits_ms"] {
+        assert_eq!(after[field], before[field], "{field}");
+    }
+    assert_eq!(server.post(&game, &json!({ "action": "undo", "ply": 2, "to": 0 })).1, "false");
+    server.play(&game, 2, "2,1");
+    server.play(&game, 4, "2,2");
+    server.shows(&game, r#""reason":"line""#);
+
+    let record = &dir.games("runs/browser")[0];
+    assert_eq!(column(&record["moves"], "seat"), [1, 3, 1, 3, 1]);
+    assert_eq!(dir.log("runs/browser", record, 1).matches("launched").count(), 1);
+    let log = dir.log("runs/browser", record, 2);
+    let turn: Value = serde_json::from_str(log.lines().last().unwrap()).unwrap();
+    assert_eq!([&turn["time_left_ms"], &server.json(&game)["limits_ms"][3]], [left, left]);
+    dir.run("replay runs/browser --verify").prints(&["0 wrong"]);
 }
 
 #[test]
