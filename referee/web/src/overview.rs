@@ -45,6 +45,8 @@ pub(crate) fn overview(run: &Run, standings: &Standings<'_>, mask: &Mask) -> Val
         "title": if mask.is_anonymous() { "Results" } else { &run.manifest.name },
         "game": settings.origin().to_string(),
         "format": qualifier.map(|qualifier| qualifier.format.format),
+        "time_ms": time.time_ms,
+        "playoff_ms": playoff_time.map(|time| time.time_ms),
         "time": time.to_string(),
         "playoff_time": playoff_time.filter(|own| *own != time).map(|time| time.to_string()),
         "has_clock": time.game_clock.or(playoff_time.and_then(|own| own.game_clock)).is_some(),
