@@ -34,10 +34,10 @@ fn a_bot_that_spends_its_time_ms_never_loses_and_is_told_what_is_left() {
             let [advised, limit] =
                 ["time_ms", "time_left_ms"].map(|key| turn[key].as_f64().unwrap());
             assert!(
-                (limit - (per_move + left)).abs() <= 1.0 && advised <= limit,
+                (limit - (per_move + left.max(0.0))).abs() <= 1.0 && advised <= limit,
                 "{flags}: {turn}"
             );
-            left = (left - (ms - per_move).max(0.0)).max(0.0) + increment;
+            left += increment - (ms - per_move).max(0.0);
         }
         dir.run("replay r --verify").prints(&["0 wrong"]);
     }
@@ -63,6 +63,17 @@ fn a_bot_that_overdraws_loses_and_is_told_why() {
 }
 
 #[test]
+fn a_bot_cannot_play_on_within_the_margin_once_its_clock_has_run_out() {
+    let dir = TestDir::new();
+    let bot = dir.puppet(&["turn:sleep=200", "turn:move"]);
+    let record = dir.json(&format!("play {bot} first {LONG_DRAW} --clock 200ms --margin 700ms"));
+    assert_eq!(
+        [&record["result"]["reason"], &record["result"]["winner"]],
+        [&json!("timeout"), &json!(2)]
+    );
+}
+
+#[test]
 fn a_bank_forgives_a_slow_first_move_once() {
     let dir = TestDir::new();
     let slow_start = ["turn1:sleep=1500", "turn1:move"];
@@ -82,6 +93,8 @@ fn verifying_adds_up_the_times_of_a_game() {
         ("--clock 10s", 1600.0, None),
         ("--clock 10s", 3000.0, Some("move 7 was charged 3000 ms, of 1025 ms allowed")),
         ("--clock 10s+2s", 3000.0, None),
+        // The margin is given once in a game, and not again for each move.
+        ("--clock 40ms", 20.0, Some("move 7 was charged 20 ms, of 5 ms allowed")),
         ("--time 1s --bank 10s", 2500.0, None),
         ("--time 1s --bank 10s", 3000.0, Some("move 11 was charged 3000 ms, of 1025 ms allowed")),
     ] {
@@ -192,7 +205,7 @@ fn a_gomocup_engine_is_told_its_time_for_the_game() {
     let script = ["line:err=LINE", "start:say=OK", "turn:say=ERROR no more"];
     let engine = dir.puppet(&script).replacen('"', "\"gomocup:", 1);
     for (run, flags, [turn, game]) in
-        [("a", "--clock 100s+1s", [6000, 100_000]), ("b", "--time 1s --bank 9s", [1000, 50_000])]
+        [("a", "--clock 100s+1s", [5948, 100_000]), ("b", "--time 1s --bank 9s", [1000, 50_000])]
     {
         let record = dir.json(&format!("play {engine} first {flags} --out {run}"));
         let info = format!("INFO timeout_turn {turn}\nINFO timeout_match {game}\n");

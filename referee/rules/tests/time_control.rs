@@ -46,10 +46,22 @@ proptest! {
         time in controls(),
         cells in 2..=64u64,
     ) {
-        for time in [time, time.lightning()] {
+        // No `time_ms` is 0, so a clock must have a millisecond for each move, and as much in reserve.
+for time in [time, time.lightning()].into_iter().filter(|time| time.time_ms >= 70) {
             prop_assert_eq!(overdraft(time, cells, |_, of_turn| of_turn), Duration::ZERO);
             prop_assert_eq!(overdraft(time, cells, |rules, _| time.at_start(rules)), Duration::ZERO);
         }
+    }
+
+    #[test]
+    fn a_bot_that_always_runs_a_little_over_its_time_ms_is_safe_too(
+        total_ms in 1000..100_000u32,
+        increment_ms in 0..30u32,
+        cells in 2..=64u64,
+    ) {
+        let time = TimeControl::per_game(total_ms, increment_ms);
+        prop_assert_eq!(overdraft(time, cells, |_, of_turn| of_turn + 10), Duration::ZERO);
+        prop_assert_eq!(overdraft(time, cells, |rules, _| time.at_start(rules) + 10), Duration::ZERO);
     }
 
     #[test]

@@ -285,7 +285,7 @@ impl Contest<'_> {
         let question = Question {
             message: &self.message,
             limit: allowance.limit,
-            margin: Duration::from_millis(self.setup.limits.margin_ms.into()),
+            margin: allowance.margin(self.setup.limits.margin_ms),
             is_last: dialect == Dialect::Once,
             strict: self.setup.limits.strict,
             opponent,

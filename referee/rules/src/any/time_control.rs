@@ -18,6 +18,9 @@ use crate::record::milliseconds;
 const MOVES_AHEAD: u32 = 20;
 /// How many moves a bot is taken to have in a game whose length is not known.
 const MOVES_IF_UNKNOWN: u32 = 100;
+/// At most this much of a clock is held back for each move that may come, because a bot takes a
+/// little longer than it means to. It is as much as the usual margin.
+const MOST_RESERVE: Duration = Duration::from_millis(25);
 /// A bot on a clock always has this much, since no `time_ms` is 0.
 const LEAST: Duration = Duration::from_millis(1);
 
@@ -49,12 +52,19 @@ pub struct Allowance {
     pub time_ms: u32,
     /// What it forfeits past, leaving aside the margin.
     pub limit: Duration,
+    /// How much of the margin its earlier moves have used up.
+    debt: Duration,
 }
 
 impl Allowance {
     /// The limit, rounded down.
     pub fn limit_ms(self) -> u32 {
         self.limit.as_millis().min(NO_LIMIT.into()) as u32
+    }
+
+    /// What is left for this move of a margin of `margin_ms`.
+    pub fn margin(self, margin_ms: u32) -> Duration {
+        millis(margin_ms).saturating_sub(self.debt)
     }
 
     /// How much of the limit a move took.
@@ -65,6 +75,12 @@ impl Allowance {
 
 fn millis(ms: u32) -> Duration {
     Duration::from_millis(ms.into())
+}
+
+/// What is held back for each move that may come. Over the longest game, it is half a clock at most.
+fn reserve(total_ms: u32, rules: &Rules) -> Duration {
+    let moves = rules.most_own_moves(0).unwrap_or(MOVES_IF_UNKNOWN);
+    MOST_RESERVE.min(millis(total_ms) / (2 * (moves + 1)))
 }
 
 impl TimeControl {
@@ -105,8 +121,9 @@ impl TimeControl {
         let Some(GameClock::Total { total_ms, increment_ms }) = self.game_clock else {
             return self.time_ms;
         };
-        let even_share = total_ms / (rules.most_own_moves(0).unwrap_or(MOVES_IF_UNKNOWN) + 1);
-        even_share.max(increment_ms.min(total_ms / 4 * 3)).max(1)
+        let moves = rules.most_own_moves(0).unwrap_or(MOVES_IF_UNKNOWN);
+        let even_share = (millis(total_ms) / (moves + 1)).saturating_sub(reserve(total_ms, rules));
+        (even_share.as_millis() as u32).max(increment_ms.min(total_ms / 4 * 3)).max(1)
     }
 
     /// The most that a bot may take for this many moves together.
@@ -164,6 +181,8 @@ pub struct Timers {
     rules: Rules,
     /// What remains of the total, or of the bank.
     left: BySeat<Duration>,
+    /// How far `left` is above the truth, once a total has run out.
+    debt: BySeat<Duration>,
 }
 
 impl Timers {
@@ -173,11 +192,8 @@ impl Timers {
             None => 0,
             Some(GameClock::Total { total_ms: ms, .. } | GameClock::Bank { bank_ms: ms }) => ms,
         };
-        Timers {
-            control,
-            rules: rules.clone(),
-            left: BySeat::from_fn(rules.players(), |_| millis(full)),
-        }
+        let left = BySeat::from_fn(rules.players(), |_| millis(full));
+        Timers { control, rules: rules.clone(), left, debt: BySeat::blank(rules.players()) }
     }
 
     /// These timers after more moves.
@@ -189,14 +205,15 @@ impl Timers {
 
     /// What `seat` has for its move after `plies` moves of the game.
     pub fn allowance(&self, seat: Seat, plies: usize) -> Allowance {
-        let (time_ms, left) = (self.control.time_ms, self.left[seat]);
-        let Some(GameClock::Total { increment_ms, .. }) = self.control.game_clock else {
-            return Allowance { time_ms, limit: millis(time_ms) + left };
+        let (time_ms, left, debt) = (self.control.time_ms, self.left[seat], self.debt[seat]);
+        let Some(GameClock::Total { total_ms, increment_ms }) = self.control.game_clock else {
+            return Allowance { time_ms, limit: millis(time_ms) + left, debt };
         };
-        let coming = self.rules.most_own_moves(plies).unwrap_or(MOVES_AHEAD);
-        let share = left / (coming + 1).min(MOVES_AHEAD) + millis(increment_ms);
+        let coming = self.rules.most_own_moves(plies).unwrap_or(MOVES_IF_UNKNOWN);
+        let spare = left.saturating_sub(reserve(total_ms, &self.rules) * coming);
+        let share = spare / (coming + 1).min(MOVES_AHEAD) + millis(increment_ms);
         let advised = share.min(left / 4 * 3).clamp(LEAST, millis(NO_LIMIT - 1));
-        Allowance { time_ms: advised.as_millis() as u32, limit: left }
+        Allowance { time_ms: advised.as_millis() as u32, limit: left, debt }
     }
 
     /// Takes a move's time from its seat. A move that was not on the clock changes nothing.
@@ -206,15 +223,18 @@ impl Timers {
         }
     }
 
-    /// Lateness that the margin forgave is not carried over as a debt.
+    /// Under a total, lateness is carried over as a debt. Otherwise a bot whose clock has run out
+    /// could play on for ever within the margin.
     fn spend(&mut self, seat: Seat, time: Duration) {
-        let left = &mut self.left[seat];
-        *left = match self.control.game_clock {
+        let (left, debt) = (&mut self.left[seat], &mut self.debt[seat]);
+        match self.control.game_clock {
             Some(GameClock::Total { increment_ms, .. }) => {
-                (left.saturating_sub(time) + millis(increment_ms)).max(LEAST)
+                let (has, owes) = (*left + millis(increment_ms), time.saturating_add(*debt));
+                *left = has.saturating_sub(owes).max(LEAST);
+                *debt = owes.saturating_add(*left) - has;
             }
-            _ => left.saturating_sub(time.saturating_sub(millis(self.control.time_ms))),
-        };
+            _ => *left = left.saturating_sub(time.saturating_sub(millis(self.control.time_ms))),
+        }
     }
 
     /// Each of the moves of a game, with the time that its player had for it.

@@ -133,7 +133,7 @@ impl Record {
         }
         let Some(margin) = self.margin_ms else { return Ok(()) };
         for (number, (ply, allowance)) in (1..).zip(self.allowances()) {
-            let allowed = milliseconds(allowance.limit + Duration::from_millis(margin.into()));
+            let allowed = milliseconds(allowance.limit + allowance.margin(margin));
             if let Some(ms) = ply.ms.filter(|ms| !(0.0..=allowed).contains(ms)) {
                 return Err(format!("move {number} was charged {ms} ms, of {allowed} ms allowed"));
             }
