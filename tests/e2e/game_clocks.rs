@@ -200,6 +200,14 @@ fn a_failed_check_is_repeated_under_the_same_clock() {
 }
 
 #[test]
+fn the_check_tries_a_bot_on_a_clock_that_is_nearly_spent() {
+    let dir = TestDir::new();
+    let bot = dir.puppet(&["turn:sleep=700", "turn:move"]);
+    let report = dir.run(&format!("check {bot} --game connect4 --only time --clock 8s")).faulted();
+    says(&report, &["all that it had left of"]);
+}
+
+#[test]
 fn a_gomocup_engine_is_told_its_time_for_the_game() {
     let dir = TestDir::new();
     let script = ["line:err=LINE", "start:say=OK", "turn:say=ERROR no more"];

@@ -116,6 +116,17 @@ impl TimeControl {
         TimeControl { time_ms, game_clock }
     }
 
+    /// A clock late in a game, with a twentieth of its total but at least `least_ms`. Any other
+    /// control is unchanged.
+    #[must_use]
+    pub fn nearly_spent(self, least_ms: u32) -> TimeControl {
+        let Some(GameClock::Total { total_ms, increment_ms }) = self.game_clock else {
+            return self;
+        };
+        let left_ms = total_ms / MOVES_AHEAD + increment_ms;
+        TimeControl::per_game(left_ms.max(least_ms).min(total_ms), increment_ms)
+    }
+
     /// The `time_ms` of the `start` message. A bot that reads no other may spend it on every move.
     pub fn at_start(self, rules: &Rules) -> u32 {
         let Some(GameClock::Total { total_ms, increment_ms }) = self.game_clock else {

@@ -84,12 +84,11 @@ impl CheckSuite {
         let quiet = questions.iter().filter(|question| question.topic == LEGAL).step_by(2);
         for (question, short) in quiet.zip(SHORT_TIMES_MS) {
             let usual = limits.limits(question.game.rules());
-            let short = (!limits.has_time()).then(|| short.min(usual.time.time_ms));
-            suite.add(
-                check,
-                question.clone(),
-                Limits { time: usual.time.with_move_time(short), ..usual },
-            );
+            let time = match limits.has_time() {
+                true => usual.time.nearly_spent(short),
+                false => usual.time.with_move_time(Some(short.min(usual.time.time_ms))),
+            };
+            suite.add(check, question.clone(), Limits { time, ..usual });
         }
         questions.into_iter().for_each(|question| suite.add_on_topic(question, limits));
 
