@@ -113,6 +113,14 @@ fn verifying_adds_up_the_times_of_a_game() {
 }
 
 #[test]
+fn a_game_must_have_the_clock_of_its_run() {
+    let dir = TestDir::new();
+    dir.run("play first first --clock 60s --out r").ok();
+    dir.edit("r/games.jsonl", |log| log.replace(r#""increment_ms":0"#, r#""increment_ms":5"#));
+    says(&dir.run("replay r --verify").faulted(), &["and the run has 60 s a game"]);
+}
+
+#[test]
 fn taking_a_move_back_gives_the_bot_its_time_back() {
     let dir = TestDir::new();
     let bot = dir.puppet(&["line:err=LINE", "turn1:sleep=50", "turn1:move"]);

@@ -112,6 +112,12 @@ impl StoredGames {
         {
             return Err("its rules, start or seed are not the run's".into());
         }
+        let time = manifest.settings.limits_in(record.stage).time;
+        if time.game_clock.or(record.game_clock).is_some()
+            && ![time, time.lightning()].contains(&record.time())
+        {
+            return Err(format!("it was played with {}, and the run has {time}", record.time()));
+        }
         for (name, version) in record.players.0.iter().zip(&record.versions.0) {
             if !manifest.entrants.iter().any(|e| (&e.name, &e.version) == (name, version)) {
                 return Err(format!("this version of {name} is not an entrant of the run"));
