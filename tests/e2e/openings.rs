@@ -29,7 +29,13 @@ fn each_pair_takes_the_next_line_however_the_file_was_saved() {
     ] {
         let dir = TestDir::basic();
         dir.write("o.txt", text);
-        dir.run("match first greedy --game gomoku --openings o.txt --games 6 --out r").ok();
+        let said =
+            dir.run("match first greedy --game gomoku --openings o.txt --games 6 --out r").ok().err;
+        assert!(said.contains("the openings repeat after 4 games"), "{said}");
+        assert_eq!(
+            said.contains("is read as c-gomoku-cli's"),
+            !text.contains('7') || text.contains('j')
+        );
         assert_eq!(
             openings(&dir, "r"),
             ["match 1: 7,7 6,9", "match 2: 8,5", "match 3: 7,7 6,9"],
@@ -82,6 +88,7 @@ fn a_wrong_file_is_refused_with_its_line() {
         ("0,0 1,0 0,1 1,1 0,2\n", &["o.txt:1", "the game is over"]),
         ("0,0, 1,1\n0,0, 5,5\n", &["o.txt:2", "off the board", "offsets from the centre"]),
         ("0,0, 1,1, 0\n", &["o.txt:1", "not a list of moves"]),
+        ("1,1 2,2\n0,0,1,1\n", &["o.txt:1", "not a list of moves", "offsets from the centre"]),
         ("a1b\n", &["o.txt:1", "not a list of moves", "`h8i7`"]),
         ("# none\n", &["0 openings"]),
     ] {

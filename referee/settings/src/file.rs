@@ -106,8 +106,9 @@ impl TournamentFile {
         limits.check_clock().map_err(|error| self.blame(&["limits.clock"], error))?;
         let merged = self.game(game)?.load(&limits, None, reporter)?;
         let origin = merged.origin()?;
-        let by_flag = opening.read(&origin)?;
-        let opening = |stage| by_flag.clone().map_or_else(|| self.opening(stage, &origin), Ok);
+        let by_flag = opening.read(&origin, reporter)?;
+        let opening =
+            |stage| by_flag.clone().map_or_else(|| self.opening(stage, &origin, reporter), Ok);
         let time_ms = |own: Option<TimeLimit>| own.filter(|_| !has_time_flag).map(|t| t.0);
         let pairs = |own: Option<Pairs>, usual| own.map_or(usual, |pairs| pairs.0.get().into());
 
@@ -155,13 +156,13 @@ impl TournamentFile {
     }
 
     /// The opening that the section called `stage` asks for, or else that of `[game]`.
-    fn opening(&self, stage: &str, origin: &Origin) -> Result<Opening> {
+    fn opening(&self, stage: &str, origin: &Origin, reporter: &dyn Reporter) -> Result<Opening> {
         let sections =
             self.opening_keys().into_iter().filter(|(name, ..)| [stage, "game"].contains(name));
         for (section, opening, file) in sections {
             let openings =
                 file.map(|text| self.find(text, &format!("{section}.openings"))).transpose()?;
-            let read = OpeningOptions { opening, openings }.read(origin);
+            let read = OpeningOptions { opening, openings }.read(origin, reporter);
             let at_key = |error| match opening {
                 Some(_) => self.blame(&[&format!("{section}.opening")], error),
                 None => error,

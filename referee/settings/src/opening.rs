@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use common::{Error, Result, input};
+use common::{Error, Reporter, Result, input};
 use rules::any::{Game, OpeningNotation, Origin};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,14 +26,18 @@ pub struct OpeningOptions {
 }
 
 impl OpeningOptions {
+    pub fn file(&self) -> Option<&Path> {
+        self.openings.as_deref()
+    }
+
     /// The opening that these options ask for, if they ask for any.
-    pub fn read(&self, origin: &Origin) -> Result<Option<Opening>> {
+    pub fn read(&self, origin: &Origin, reporter: &dyn Reporter) -> Result<Option<Opening>> {
         match (self.opening, &self.openings) {
             (Some(_), Some(_)) => Err(Error::input("there is both `opening` and `openings`")
                 .remedy("keep the first for random moves, or the second for those of a file")),
             (Some(plies), None) => Ok(Some(Opening::random(check_opening(origin, plies)?))),
             (None, Some(file)) => {
-                Ok(Some(Opening { opening: 0, openings: read_file(file, origin)? }))
+                Ok(Some(Opening { opening: 0, openings: read_file(file, origin, reporter)? }))
             }
             (None, None) => Ok(None),
         }
@@ -52,6 +56,14 @@ pub struct Opening {
 impl Opening {
     pub fn random(plies: usize) -> Opening {
         Opening { opening: plies, openings: Vec::new() }
+    }
+
+    /// The warning for a list that is too short for this many pairs.
+    pub fn shortfall(&self, pairs: usize) -> Option<String> {
+        let count = self.openings.len();
+        (1..pairs).contains(&count).then(|| {
+            format!("the openings repeat after {}", common::text::count(2 * count, "game"))
+        })
     }
 
     /// The game after the opening of the pair at `index`. A list that runs out starts again.
@@ -74,7 +86,7 @@ pub fn check_opening(origin: &Origin, plies: usize) -> Result<usize> {
 }
 
 /// The openings of a file in the referee's own notation, so that equal openings are equal text.
-fn read_file(path: &Path, origin: &Origin) -> Result<Vec<String>> {
+fn read_file(path: &Path, origin: &Origin, reporter: &dyn Reporter) -> Result<Vec<String>> {
     let text = input::read_text(path, FILE_LIMIT_MIB)?.replace("\r\n", "\n");
     // A spreadsheet puts quotes around a cell that has commas, and pads short rows with separators.
     let is_padding = |c: char| c.is_whitespace() || "\",;".contains(c);
@@ -101,5 +113,9 @@ fn read_file(path: &Path, origin: &Origin) -> Result<Vec<String>> {
             error.at(format!("{}:{number}", path.display()))
         })
     };
-    lines.iter().map(read).collect()
+    let openings = lines.iter().map(read).collect::<Result<_>>()?;
+    if let Some(name) = notation.name() {
+        reporter.note(&format!("{} is read as {name}.", path.display()));
+    }
+    Ok(openings)
 }

@@ -10,6 +10,7 @@ use store::{Destination, Manifest, Plan, Update};
 use tournaments::Sprt;
 
 use super::{FormatOption, JobsOption, RunOptions, TraceOption};
+use crate::console;
 use crate::view::{self, Terminal};
 
 #[derive(clap::Args)]
@@ -59,12 +60,15 @@ pub(super) fn run(args: Args) -> Result<()> {
     let RunOptions { seed, out, opening, harness, game, limits } = args.options;
     let (tracer, limits) = (args.trace.tracer(&limits), limits.anchored(Path::new(""))?);
     let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin()?;
-    let opening = match opening.read(&origin)? {
+    let opening = match opening.read(&origin, &Terminal)? {
         Some(opening) => opening,
         None => Opening::random(origin.usual_opening()?),
     };
     let usual_games = if args.sprt.is_some() { 100_000 } else { 20 };
     let games = args.games.unwrap_or(usual_games).next_multiple_of(2);
+    if let Some(warning) = opening.shortfall(games as usize / 2) {
+        console::warn(&warning);
+    }
     let schedule = Schedule::Match { games, opening, reuse: args.reuse, sprt: args.sprt };
     let settings = Settings::new(seed, origin, limits, schedule);
     let entrants =

@@ -39,7 +39,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let bots: Vec<_> =
         [&args.a, &args.b].into_iter().chain(&args.more).map(String::as_str).collect();
     let origin = game.load(&limits, args.trace.of_rules(), &Terminal)?.origin_for(bots.len())?;
-    let opening = opening.read(&origin)?.unwrap_or_default();
+    let opening = opening.read(&origin, &Terminal)?.unwrap_or_default();
     let settings = Settings::new(seed, origin, limits, Schedule::Play { opening: 0 });
     let entrants = Entrants::named(&bots, harness.find_or_none()?, &Terminal)?;
     let has_human = entrants.has_human();

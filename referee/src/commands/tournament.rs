@@ -74,6 +74,10 @@ pub(super) fn run(args: Args) -> Result<()> {
         .entrants(harness, &settings.rules)?
         .bots_only()
         .map_err(|error| file.blame(&[], error))?;
+    if let Some(file) = opening.file() {
+        entrants.skipped.retain(|it| it.submission.is_some() || it.name != input::name_of(file));
+        entrants.secrets.extend(file.canonicalize());
+    }
     check_entrants(&entrants, &path)?;
     file.resolve_gauntlet(&mut settings, &mut entrants)?;
     let staff_pairs = file.staff_pairs(&settings, &entrants)?;

@@ -49,19 +49,18 @@ impl OpeningNotation {
 
     /// A line as a person would type it; `None` if it is not in this notation.
     pub fn translate(self, line: &str) -> Option<String> {
-        let words = line.split([',', ' ', '\t']).filter(|word| !word.is_empty());
         let cells: Option<Vec<_>> = match self {
             OpeningNotation::Own => return Some(line.into()),
             OpeningNotation::Offsets { centre_row, centre_col } => {
                 let numbers: Vec<i32> =
-                    words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+                    line.split(',').map(|word| word.trim().parse().ok()).collect::<Option<_>>()?;
                 let cell = |pair: &[i32]| {
                     Some((centre_row + i64::from(*pair.get(1)?), centre_col + i64::from(pair[0])))
                 };
                 numbers.chunks(2).map(cell).collect()
             }
             OpeningNotation::Letters => {
-                let text = words.collect::<String>().to_ascii_lowercase();
+                let text = line.replace([',', ' ', '\t'], "").to_ascii_lowercase();
                 let cols = text.bytes().filter(u8::is_ascii_lowercase);
                 let rows = text.split(|c: char| c.is_ascii_lowercase()).skip(1);
                 let cell = |(row, col): (&str, u8)| {
