@@ -53,6 +53,8 @@ impl Budget {
         let mut warnings = Vec::new();
         if longest(games) > SAFE_TIME {
             let minutes = longest(games).as_secs().div_ceil(60);
+            let flag = limits.time_flag().unwrap_or_default();
+            let flag = flag.split_once('=').map_or("--time", |(name, _)| name);
             let (counted, fewer) = match (opponents.len() as u32 * games, games) {
                 (0, _) => (String::new(), ""),
                 (all, 2) => (format!(" for the check and {all} games"), ""),
@@ -60,7 +62,7 @@ impl Budget {
             };
             warnings.push(format!(
                 "a bot that uses all its time takes {minutes} minutes{counted}: raise \
-                 Gradescope's timeout, or give a shorter --time{fewer}"
+                 Gradescope's timeout, or give a shorter {flag}{fewer}"
             ));
         }
         let has_two = opponents.iter().any(Opponent::is_own);

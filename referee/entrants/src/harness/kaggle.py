@@ -86,11 +86,12 @@ def load(path: str) -> Agent:
 
 def act(agent: Agent, turn: dict[str, Any]) -> Any:
     rules, seconds = turn["rules"], turn["time_ms"] / 1000
+    overage = (turn.get("time_left_ms", turn["time_ms"]) - turn["time_ms"]) / 1000
     observation = Fields(
         board=[cell for row in turn["board"] for cell in row],
         mark=turn["you"],
         step=turn["ply"],
-        remainingOverageTime=(turn.get("time_left_ms", turn["time_ms"]) - turn["time_ms"]) / 1000,
+        remainingOverageTime=overage,
     )
     configuration = Fields(
         rows=rules["rows"],
@@ -99,7 +100,7 @@ def act(agent: Agent, turn: dict[str, Any]) -> Any:
         actTimeout=seconds,
         timeout=seconds,
         agentTimeout=seconds,
-        runTimeout=seconds * rules["rows"] * rules["cols"],
+        runTimeout=seconds * rules["rows"] * rules["cols"] + 2 * overage,
         episodeSteps=rules["rows"] * rules["cols"] + 1,
         __raw_path__=sys.argv[0],
     )
