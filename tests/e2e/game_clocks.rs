@@ -34,7 +34,7 @@ fn a_bot_that_spends_its_time_ms_never_loses_and_is_told_what_is_left() {
             let [advised, limit] =
                 ["time_ms", "time_left_ms"].map(|key| turn[key].as_f64().unwrap());
             assert!(
-                (limit - (per_move + left.max(0.0))).abs() <= 1.0 && advised <= limit,
+                (limit - (per_move + f64::max(left, 0.0))).abs() <= 1.0 && advised <= limit,
                 "{flags}: {turn}"
             );
             left += increment - (ms - per_move).max(0.0);
