@@ -1,7 +1,5 @@
 //! Judging a record again from what it holds.
 
-use std::time::Duration;
-
 use super::program::ProgramState;
 use super::{Ending, Failure, Forfeit, Game, Record, Unplayed};
 use crate::Reason;
