@@ -1,5 +1,7 @@
 //! A Bradley-Terry fit: each entrant has a strength, and wins in proportion to it.
 
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array1, Array2, ArrayViewMut2, Axis};
 use serde::Serialize;
 
 /// Each entrant is given this much of a win and of a loss against an average opponent, which keeps
@@ -33,7 +35,7 @@ pub fn rate(wins: &[Vec<(usize, f64)>], prior: f64) -> Vec<Rating> {
             break;
         }
     }
-    let variances = variances(derivatives(wins, prior, &logs).1);
+    let variances = variances(&derivatives(wins, prior, &logs).1);
     let mean = logs.iter().sum::<f64>() / count as f64;
     let rating = |(log, variance): (&f64, f64)| {
         let [elo, elo_low, elo_high] = [0.0, -1.96, 1.96].map(|errors| {
@@ -44,80 +46,101 @@ pub fn rate(wins: &[Vec<(usize, f64)>], prior: f64) -> Vec<Rating> {
     logs.iter().zip(variances).map(rating).collect()
 }
 
-/// The gradient of the log-likelihood, and its negated Hessian.
-fn derivatives(wins: &[Vec<(usize, f64)>], prior: f64, logs: &[f64]) -> (Vec<f64>, Vec<Vec<f64>>) {
+/// The negated Hessian of the log-likelihood. It is kept by match, since in a large field most
+/// entrants never meet.
+struct Curvature {
+    diagonal: Array1<f64>,
+    /// Two entrants, and what is taken off the two cells where their rows and columns cross.
+    matches: Vec<(usize, usize, f64)>,
+    /// Without a prior only differences are fixed. This constant in every cell fixes the mean too.
+    anchor: f64,
+}
+
+impl Curvature {
+    fn times(&self, vector: &Array1<f64>) -> Array1<f64> {
+        let mut image = &self.diagonal * vector + self.anchor * vector.sum();
+        for &(a, b, weight) in &self.matches {
+            image[a] -= weight * vector[b];
+            image[b] -= weight * vector[a];
+        }
+        image
+    }
+
+    fn matrix(&self) -> Array2<f64> {
+        let mut matrix = Array2::from_diag(&self.diagonal) + self.anchor;
+        for &(a, b, weight) in &self.matches {
+            matrix[[a, b]] -= weight;
+            matrix[[b, a]] -= weight;
+        }
+        matrix
+    }
+}
+
+/// The gradient of the log-likelihood, and its curvature.
+fn derivatives(wins: &[Vec<(usize, f64)>], prior: f64, logs: &[f64]) -> (Array1<f64>, Curvature) {
     let chance = |gap: f64| 1.0 / (1.0 + (-gap).exp());
-    let count = logs.len();
-    // Without a prior only differences are fixed. A constant in every cell fixes the mean too.
-    let anchor = if prior == 0.0 { 1.0 } else { 0.0 };
-    let (mut slope, mut curvature) = (vec![0.0; count], vec![vec![anchor; count]; count]);
-    for (a, matches) in wins.iter().enumerate() {
+    let [mut slope, mut diagonal] = [(); 2].map(|()| Array1::zeros(logs.len()));
+    let mut matches = Vec::new();
+    for (a, own_wins) in wins.iter().enumerate() {
         let average = chance(logs[a]);
         slope[a] += prior * (1.0 - 2.0 * average);
-        curvature[a][a] += 2.0 * prior * average * (1.0 - average);
-        for &(b, points) in matches {
+        diagonal[a] += 2.0 * prior * average * (1.0 - average);
+        for &(b, points) in own_wins.iter().filter(|(_, points)| *points != 0.0) {
             let expected = chance(logs[a] - logs[b]);
             let weight = points * expected * (1.0 - expected);
-            for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
+            for (own, sign) in [(a, 1.0), (b, -1.0)] {
                 slope[own] += sign * points * (1.0 - expected);
-                curvature[own][own] += weight;
-                curvature[own][other] -= weight;
+                diagonal[own] += weight;
             }
+            matches.push((a, b, weight));
         }
     }
-    (slope, curvature)
+    (slope, Curvature { diagonal, matches, anchor: if prior == 0.0 { 1.0 } else { 0.0 } })
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// Conjugate gradients, which take a small part of the time of a factorisation.
-fn solve(matrix: &[Vec<f64>], mut rest: Vec<f64>) -> Vec<f64> {
+/// Conjugate gradients, which take a small part of the time of an inversion.
+fn solve(curvature: &Curvature, mut rest: Array1<f64>) -> Array1<f64> {
     let (mut answer, mut direction, first) =
-        (vec![0.0; rest.len()], rest.clone(), dot(&rest, &rest));
+        (Array1::zeros(rest.len()), rest.clone(), rest.dot(&rest));
     let mut size = first;
     for _ in 0..2 * rest.len() {
         if size <= first * 1e-8 {
             break;
         }
-        let image: Vec<_> = matrix.iter().map(|row| dot(row, &direction)).collect();
-        let length = size / dot(&direction, &image);
-        answer.iter_mut().zip(&direction).for_each(|(value, along)| *value += length * along);
-        rest.iter_mut().zip(&image).for_each(|(value, along)| *value -= length * along);
-        let before = std::mem::replace(&mut size, dot(&rest, &rest));
-        direction
-            .iter_mut()
-            .zip(&rest)
-            .for_each(|(along, rest)| *along = rest + size / before * *along);
+        let image = curvature.times(&direction);
+        let length = size / direction.dot(&image);
+        answer.scaled_add(length, &direction);
+        rest.scaled_add(-length, &image);
+        let before = std::mem::replace(&mut size, rest.dot(&rest));
+        direction = direction * (size / before) + &rest;
     }
     answer
 }
 
-/// The variance of each strength about the mean of all, from the Cholesky factor of `curvature`.
-fn variances(mut curvature: Vec<Vec<f64>>) -> Vec<f64> {
-    let count = curvature.len();
-    for index in 0..count {
-        let (above, rest) = curvature.split_at_mut(index);
-        let row = &mut rest[0];
-        for (col, earlier) in above.iter().enumerate() {
-            row[col] = (row[col] - dot(&row[..col], earlier)) / earlier[col];
-        }
-        row[index] = (row[index] - dot(&row[..index], &row[..index])).max(f64::MIN_POSITIVE).sqrt();
+/// The variance of each strength about the mean of all.
+fn variances(curvature: &Curvature) -> Array1<f64> {
+    let mut covariance = curvature.matrix();
+    invert(covariance.view_mut());
+    let with_mean = covariance.mean_axis(Axis(1)).unwrap_or_default();
+    let of_mean = with_mean.mean().unwrap_or_default();
+    (&covariance.diag() - 2.0 * with_mean + of_mean).mapv(|variance| variance.max(0.0))
+}
+
+/// Inverts a symmetric, positive definite matrix by halves and their Schur complement, so that
+/// nearly all the work is in products of large matrices.
+fn invert(mut matrix: ArrayViewMut2<'_, f64>) {
+    let half = matrix.nrows() / 2;
+    if half == 0 {
+        return matrix.mapv_inplace(|value| 1.0 / value.max(f64::EPSILON));
     }
-    // The solution for a vector that is 0 before `from`, and `value` of each index from there.
-    let substituted = |from: usize, value: &dyn Fn(usize) -> f64| {
-        let mut solved = vec![0.0; count];
-        for (index, row) in curvature.iter().enumerate().skip(from) {
-            solved[index] =
-                (value(index) - dot(&row[from..index], &solved[from..index])) / row[index];
-        }
-        solved
-    };
-    let mean = substituted(0, &|_| 1.0 / count as f64);
-    let variance = |own| {
-        let solved = substituted(own, &|index| f64::from(u8::from(index == own)));
-        solved.iter().zip(&mean).map(|(own, mean)| (own - mean).powi(2)).sum()
-    };
-    (0..count).map(variance).collect()
+    let (top, bottom) = matrix.split_at(Axis(0), half);
+    let (mut top_left, mut top_right) = top.split_at(Axis(1), half);
+    let (mut bottom_left, mut bottom_right) = bottom.split_at(Axis(1), half);
+    invert(top_left.view_mut());
+    let solved = top_left.dot(&top_right);
+    general_mat_mul(-1.0, &bottom_left, &solved, 1.0, &mut bottom_right);
+    invert(bottom_right.view_mut());
+    general_mat_mul(-1.0, &solved, &bottom_right, 0.0, &mut top_right);
+    general_mat_mul(-1.0, &top_right, &solved.t(), 1.0, &mut top_left);
+    bottom_left.assign(&top_right.t());
 }
