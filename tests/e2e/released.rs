@@ -102,6 +102,7 @@ fn write_starter(dir: &TestDir, folder: &str, to: &str, without: &str) {
 }
 
 #[test]
+#[ignore = "needs Python and Node.js"]
 fn its_untouched_starters_are_recognised() {
     let dir = TestDir::new();
     for folder in "python javascript java racket c rust chess/python chess/java".split(' ') {

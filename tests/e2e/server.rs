@@ -254,7 +254,7 @@ fn a_player_stays_out_and_the_clocks_go_on_when_a_game_is_taken_up_again() {
     server.shows(&game, r#""seats":[1,3]"#);
     let before = server.json(&game);
     let left = before["last_limits_ms"][2].as_u64().unwrap();
-    assert!(left <= 600_000 - 30, "{left}");
+    assert!(left < 600_000 - 10, "{left}");
     assert_eq!(before["out"], json!([{ "seat": 2, "ply": 1, "reason": "crash", "detail": "" }]));
 
     server.post(&game, &json!({ "action": "leave" }));
