@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use crate::reply::{LINE_LIMIT, Line, Refusal, Reply, is_ready};
-use crate::{Ending, Game, Position, Rules, Seat, any, chess, connect};
+use crate::seat::any;
+use crate::{Ending, Game, Position, Rules, Seat, chess, connect};
 
 const VERSION: u32 = 1;
 /// The `time_ms` that means no limit.

@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 use common::run_files::{GAMES, LOCK, MANIFEST, RUNS};
 use common::{Error, Result, did_you_mean, files, input};
 
-use crate::Manifest;
-
 const PLAYED_IN_BROWSER: &str = "browser";
 
 /// Where a command wants its run.
@@ -78,28 +76,12 @@ impl RunFolder {
         RunFolder::latest_of(RunFolder::all())
     }
 
-    /// Like [`RunFolder::latest`], but a game from the play page is the last choice.
-    pub fn latest_to_show() -> Result<RunFolder> {
-        let latest = |or_from_browser: bool| {
-            let is_shown = |run: &RunFolder| {
-                (or_from_browser || !run.is_from_browser()) && run.has_standings()
-            };
-            RunFolder::latest_of(RunFolder::all().filter(is_shown))
-        };
-        latest(false).or_else(|_| latest(true))
-    }
-
-    /// False for a game of three or four players.
-    pub(crate) fn has_standings(&self) -> bool {
-        Manifest::read(self).map_or(true, |manifest| manifest.require_two_players().is_ok())
-    }
-
     pub(crate) fn is_from_browser(&self) -> bool {
         let is_numbering = |c: char| c.is_ascii_digit() || c == '-';
         input::name_of(&self.0).trim_end_matches(is_numbering) == PLAYED_IN_BROWSER
     }
 
-    fn latest_of(runs: impl Iterator<Item = RunFolder>) -> Result<RunFolder> {
+    pub(crate) fn latest_of(runs: impl Iterator<Item = RunFolder>) -> Result<RunFolder> {
         let written = |run: &RunFolder| {
             run.games().metadata().ok().filter(|log| log.len() > 0)?.modified().ok()
         };

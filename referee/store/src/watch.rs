@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use common::input;
+use common::{Result, input};
 
 use crate::{Manifest, RunFolder};
 
@@ -94,6 +94,24 @@ impl RunWatch {
         };
         all.retain(|run| self.current.as_ref().is_none_or(|current| current.path() != run.path()));
         all
+    }
+}
+
+impl RunFolder {
+    /// Like [`RunFolder::latest`], but a game from the play page is the last choice.
+    pub fn latest_to_show() -> Result<RunFolder> {
+        let latest = |or_from_browser: bool| {
+            let is_shown = |run: &RunFolder| {
+                (or_from_browser || !run.is_from_browser()) && run.has_standings()
+            };
+            RunFolder::latest_of(RunFolder::all().filter(is_shown))
+        };
+        latest(false).or_else(|_| latest(true))
+    }
+
+    /// False for a game of three or four players.
+    fn has_standings(&self) -> bool {
+        Manifest::read(self).map_or(true, |manifest| manifest.require_two_players().is_ok())
     }
 }
 

@@ -26,7 +26,6 @@ mod protocol;
 mod record;
 mod rules;
 pub mod schema;
-mod seat;
 mod state;
 mod time_control;
 mod verify;
@@ -44,8 +43,8 @@ pub use ply::Ply;
 pub use protocol::{Line, ListedTurn, MultiplayerTurn, Reply};
 pub use record::Record;
 pub use rules::{Options, Rules};
-pub use seat::{BySeat, MOST_PLAYERS, Seat};
 pub use state::Board;
 pub use time_control::{Allowance, GameClock, TimeControl, Timers, time_text};
 
+pub use crate::seat::any::{BySeat, MOST_PLAYERS, Seat};
 pub use crate::verdict::any::{Ending, Reason};

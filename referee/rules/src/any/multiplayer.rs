@@ -6,9 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::built_in::own;
-use super::seat::MOST_PLAYERS;
 use super::state::{Board, State};
-use super::{Failure, Move, Seat, Unplayed};
+use super::{Failure, MOST_PLAYERS, Move, Seat, Unplayed};
 use crate::connect::{self, Cell};
 use crate::position::Playable;
 use crate::protocol::json;

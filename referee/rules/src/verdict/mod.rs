@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Seat;
-use crate::any::Seat as AnySeat;
+use crate::seat::any::Seat as AnySeat;
 
 /// Why a game ended.
 #[derive(

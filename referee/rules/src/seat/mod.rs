@@ -1,5 +1,7 @@
 //! The two sides of a game.
 
+pub(crate) mod any;
+
 use std::fmt;
 use std::ops::{Index, IndexMut};
 

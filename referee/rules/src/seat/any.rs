@@ -18,7 +18,9 @@ pub const MOST_PLAYERS: usize = 4;
 pub struct Seat(u8);
 
 impl Seat {
+    /// Player 1.
     pub const FIRST: Seat = Seat(0);
+    /// Player 2.
     pub const SECOND: Seat = Seat(1);
 
     /// The seats of a game of this many players, in the order of play.
