@@ -92,6 +92,10 @@ impl Bot {
                     // A bot that has closed its input may still have its answer in the pipe.
                     unsent = sent.map_or(&[][..], |count| &unsent[count..]);
                     self.input.take_if(|_| is_last && unsent.is_empty());
+                    // A fast bot takes the core as it is woken, so it has often answered by now.
+                    if !was_slow && is_listening && !self.tap.is_on() {
+                        os::read_now(&self.output, self.lines.room());
+                    }
                 }
                 read = self.output.read_buf(self.lines.room()), if is_listening => {
                     self.lines.closed = !matches!(read, Ok(1..));

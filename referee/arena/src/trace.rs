@@ -56,6 +56,10 @@ impl Tap {
         Tap(tracer.map(|tracer| (tracer.clone(), name.into(), Instant::now())))
     }
 
+    pub(crate) fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub(crate) fn show(&self, flow: Flow, lines: &[u8]) {
         if let Some((tracer, name, began)) = &self.0 {
             let at = began.elapsed();

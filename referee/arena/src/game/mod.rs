@@ -21,6 +21,9 @@ use crate::setup::Setup;
 use crate::trace::Tap;
 use crate::{Dialect, Launch, Player};
 
+/// Room for so many moves saves most games from copying their list as it grows.
+const USUAL_MOVES: usize = 64;
+
 /// A game that is over, or that was played only so far.
 pub struct Played {
     /// The position that was reached.
@@ -78,6 +81,7 @@ pub(crate) async fn play(
         logs: BySeat::blank(players),
         taps: setup.seats.map(|contestant| Tap::new(setup.tracer, contestant.name)),
     };
+    contest.moves.reserve(USUAL_MOVES);
     let ending = contest.run(audience).await;
     let remains = contest.release(ending.as_ref().ok().copied().flatten()).await;
     ending?;

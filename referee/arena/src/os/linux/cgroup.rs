@@ -129,7 +129,8 @@ impl Controls {
     }
 }
 
-fn reread(file: &File) -> Option<String> {
+/// The text of one of the kernel's small files, as it is now.
+pub(super) fn reread(file: &File) -> Option<String> {
     let mut bytes = [0; 512];
     let length = file.read_at(&mut bytes, 0).ok()?;
     Some(String::from_utf8_lossy(&bytes[..length]).into_owned())

@@ -1,5 +1,6 @@
 //! Reading from `/proc` how long a bot has computed, and how long it has waited for a core.
 
+use std::fs::File;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -37,7 +38,12 @@ pub(crate) fn thread_cpu() -> Duration {
 
 /// How long the calling thread has run in its life, and how long it has waited for a core.
 pub(crate) fn own_times() -> (Duration, Duration) {
-    (thread_cpu(), times("/proc/thread-self").unwrap_or_default().1)
+    thread_local! {
+        /// Opening it costs several times as much as reading it.
+        static FIGURES: Option<File> = File::open("/proc/thread-self/schedstat").ok();
+    }
+    let text = FIGURES.with(|file| cgroup::reread(file.as_ref()?)).unwrap_or_default();
+    (thread_cpu(), parse_times(&text).unwrap_or_default().1)
 }
 
 /// How long a hypervisor has kept the calling thread's cores from this machine, on average.
@@ -89,7 +95,10 @@ fn thread_use(pid: i32, id: i32) -> Option<ThreadUse> {
 }
 
 fn times(thread_folder: &str) -> Option<(Duration, Duration)> {
-    let text = tree::read(&format!("{thread_folder}/schedstat"));
+    parse_times(&tree::read(&format!("{thread_folder}/schedstat")))
+}
+
+fn parse_times(text: &str) -> Option<(Duration, Duration)> {
     let mut times = text.split(' ').map(|nanos| nanos.parse().ok().map(Duration::from_nanos));
     times.next()?.zip(times.next()?)
 }
