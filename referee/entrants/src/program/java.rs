@@ -53,6 +53,8 @@ pub(crate) fn build(files: &Files, entry: &Path) -> Result<Build> {
         Path::new(".").join(entry.ancestors().nth(depth + 1).unwrap_or(Path::new("")));
 
     let mut javac = command(Tool::Javac, &["-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-nowarn"])?;
+    // Joining strings the usual way costs every launch about 50 ms, as the JVM generates code for it.
+    javac.push("-XDstringConcat=inline".into());
     javac.extend(["-proc:none", "-encoding", "UTF-8", "-d", OUTPUT, "-cp"].map(OsString::from));
     javac.extend([class_path.clone(), "-sourcepath".into(), source_root.into()]);
     build.attempts = vec![[&javac, &sources[..]].concat(), [&javac, &sources[..1]].concat()];
