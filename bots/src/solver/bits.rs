@@ -16,83 +16,93 @@ pub(super) trait Shape: Copy {
     /// The foot of each column.
     fn feet(self) -> u64;
 
-    #[inline]
+    #[inline(always)]
     fn height(self) -> u32 {
         self.rows() + 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn all(self) -> u64 {
         self.feet() * ((1 << self.rows()) - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn column(self, col: u32) -> u64 {
         ((1 << self.rows()) - 1) << (col * self.height())
     }
 
     /// Across and the two diagonals.
-    #[inline]
+    #[inline(always)]
     fn sideways(self) -> [u32; 3] {
         [self.height(), self.height() - 1, self.height() + 1]
     }
 
     /// The cells, empty or not, that would complete a line of `stones`.
-    #[inline]
+    #[inline(always)]
     fn wins(self, stones: u64) -> u64 {
-        let last = self.connect() as usize - 1;
-        let mut wins = (1..=last as u32).fold(!0, |run, along| run & stones << along);
+        let length = self.connect();
+        let mut wins = !0;
+        for along in 1..length {
+            wins &= stones << along;
+        }
         if Self::IS_EXACT {
-            wins &= !(stones << self.connect());
+            wins &= !(stones << length);
         }
         for step in self.sideways() {
-            // The cells that have so many stones in a row before them, and after them.
-            let (mut before, mut after) = ([!0; LONGEST_LINE], [!0; LONGEST_LINE]);
-            for count in 1..=last {
-                before[count] = before[count - 1] & stones.unbounded_shl(step * count as u32);
-                after[count] = after[count - 1] & stones.unbounded_shr(step * count as u32);
+            // The cells that have so many stones in a row before them, and then after them.
+            let mut before = [!0; LONGEST_LINE];
+            for count in 1..length {
+                before[count as usize] =
+                    before[count as usize - 1] & stones.unbounded_shl(step * count);
             }
-            if Self::IS_EXACT {
-                // A run has just so many stones if the next cell has none.
-                for count in 0..=last {
-                    before[count] &= !stones.unbounded_shl(step * (count as u32 + 1));
-                    after[count] &= !stones.unbounded_shr(step * (count as u32 + 1));
+            let mut after = !0;
+            for count in 0..length {
+                let mut line = before[(length - 1 - count) as usize] & after;
+                let next = stones.unbounded_shr(step * (count + 1));
+                if Self::IS_EXACT {
+                    line &= !(next | stones.unbounded_shl(step * (length - count)));
                 }
+                (wins, after) = (wins | line, after & next);
             }
-            wins |= (0..=last).fold(0, |wins, count| wins | before[count] & after[last - count]);
         }
         wins & self.all()
     }
 
     /// Whether `stones` fill a line, even one that is too long.
-    #[inline]
+    #[inline(always)]
     fn has_line(self, stones: u64) -> bool {
-        let starts = |step: u32| {
-            (1..self.connect()).fold(stones, |run, n| run & stones.unbounded_shr(step * n))
-        };
-        self.sideways().into_iter().fold(starts(1), |all, step| all | starts(step)) != 0
+        let ([across, down, up], mut starts) = (self.sideways(), 0);
+        for step in [1, across, down, up] {
+            let mut run = stones;
+            for along in 1..self.connect() {
+                run &= stones.unbounded_shr(step * along);
+            }
+            starts |= run;
+        }
+        starts != 0
     }
 
     /// In each column, the cells above the lowest of `cells`.
-    #[inline]
+    #[inline(always)]
     fn over(self, cells: u64) -> u64 {
         let capped = cells | self.feet() << self.rows();
         !(capped ^ (capped - self.feet())) & self.all()
     }
 
     /// The top cell of each column, and every second one below it.
-    #[inline]
+    #[inline(always)]
     fn tops_of_pairs(self) -> u64 {
         self.feet() * (0xaaaa_aaaa_aaaa_aaaa >> (64 - self.rows()))
     }
 
     /// The stones whose colour can still matter. Seen from an empty cell, those are a run of one
     /// colour and the stone that ends it, as far as a line reaches, or a line that is too long.
-    #[inline]
+    #[inline(always)]
     fn relevant(self, own: u64, taken: u64) -> u64 {
         let (empty, other) = (self.all() ^ taken, own ^ taken);
         let mut relevant = 0;
-        let mut look = |shift: &dyn Fn(u64) -> u64| {
+        let mut look = |down: u32, up: u32| {
+            let shift = |cells: u64| cells >> down << up;
             let first = shift(empty);
             let (mut own_run, mut other_run) = (first, first);
             relevant |= first;
@@ -101,10 +111,10 @@ pub(super) trait Shape: Copy {
                 relevant |= own_run | other_run;
             }
         };
-        look(&|cells| cells >> 1);
+        look(1, 0);
         for step in self.sideways() {
-            look(&|cells| cells >> step);
-            look(&|cells| cells << step);
+            look(step, 0);
+            look(0, step);
         }
         relevant
     }

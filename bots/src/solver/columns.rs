@@ -3,15 +3,16 @@
 use rules::connect::{Board, Rules};
 
 use super::bits::{Any, LONGEST_LINE, Shape, Usual};
-use super::table::{Key, SHORT_KEY_BITS, Table};
-use super::value::{Scale, Scores};
+use super::node::Node;
+use super::table::{Key, SHORT_KEY_BITS, Tables};
+use super::value::Scores;
 use super::work::Worker;
 
 const MOST_COLUMNS: usize = 9;
-/// Later than this, a position's mirror image is seldom reached.
-const MIRRORED_UNTIL: i32 = 12;
 /// With fewer empty cells than this, a search is too short to share out.
 const SHARED_FROM: i32 = 20;
+/// With more empty cells, moves keep one order, so that a search follows the last one's entries.
+const HISTORY_FROM: i32 = 24;
 
 pub(super) fn fits(rules: Rules) -> bool {
     let bits = (u32::from(rules.rows()) + 1) * u32::from(rules.cols());
@@ -22,41 +23,29 @@ pub(super) fn fits(rules: Rules) -> bool {
 pub(super) fn reaches(
     board: &Board,
     target: i32,
-    table: &Table,
+    tables: &Tables,
     worker: &mut Worker<'_>,
 ) -> Option<i32> {
-    let rules = board.rules();
+    let (rules, mut search) = (board.rules(), Search { tables, worker, history: [[0; 64]; 2] });
     match (rules.rows(), rules.cols(), rules.connect()) {
-        _ if rules.is_exact() => {
-            Search { shape: Any::<true>::new(rules), table, worker }.start(board, target)
-        }
-        (6, 7, 4) => Search { shape: Usual, table, worker }.start(board, target),
-        _ => Search { shape: Any::<false>::new(rules), table, worker }.start(board, target),
+        _ if rules.is_exact() => search.start(Any::<true>::new(rules), board, target),
+        (6, 7, 4) => search.start(Usual, board, target),
+        _ => search.start(Any::<false>::new(rules), board, target),
     }
-}
-
-/// A position in which the mover has no win at once.
-#[derive(Clone, Copy, Default)]
-struct Node {
-    own: u64,
-    taken: u64,
-    /// The empty cells that would win for the mover, and for its opponent.
-    own_wins: u64,
-    other_wins: u64,
-    ply: i32,
 }
 
 /// A position that a move leads to, after any forced moves.
 #[derive(Clone, Copy)]
-struct Child {
-    node: Node,
-    key: Key,
+struct Child<S> {
+    node: Node<S>,
+    /// The number of the move's bit.
+    cell: u8,
     /// Whether the side that chose the move is to move again.
     is_same_side: bool,
-    rank: i32,
+    rank: i16,
 }
 
-impl Child {
+impl<S> Child<S> {
     fn target(&self, parents: i32) -> i32 {
         if self.is_same_side { parents } else { 1 - parents }
     }
@@ -66,214 +55,135 @@ impl Child {
     }
 }
 
-struct Search<'a, 'w, S> {
-    shape: S,
-    table: &'a Table,
+struct Search<'a, 'w> {
+    tables: &'a Tables,
     worker: &'a mut Worker<'w>,
+    /// For each side and cell, how well a move there has lately done where the first move failed.
+    history: [[i16; 64]; 2],
 }
 
-impl<S: Shape> Search<'_, '_, S> {
-    fn start(&mut self, board: &Board, target: i32) -> Option<i32> {
-        let (own, taken) = self.shape.read(board);
-        let [own_wins, other_wins] =
-            [own, own ^ taken].map(|stones| self.shape.wins(stones) & !taken);
-        let node = Node { own, taken, own_wins, other_wins, ply: taken.count_ones() as i32 };
-        self.evident(&node).settle(target).or_else(|| self.search(&node, self.key(&node), target))
+/// A lower bound on the score if it reaches `target`, else an upper bound. It is built a second
+/// time for newer processors, which count bits in one instruction.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn search<S: Shape>(search: &mut Search, node: &Node<S>, key: Key, target: i32) -> Option<i32> {
+    search.worker.visit()?;
+    let table = search.tables.for_empties(node.empties());
+    let (known, evident) = (table.get(key), node.evident());
+    let mut scores =
+        Scores { lower: known.lower.max(evident.lower), upper: known.upper.min(evident.upper) };
+    if let Some(score) = scores.settle(target) {
+        return Some(score);
     }
+    let before = search.worker.visited;
+    let score = search.try_moves(node, target, scores.lower)?;
+    scores.learn(target, score);
+    table.put(key, scores, search.worker.visited - before);
+    Some(score)
+}
 
-    #[inline]
-    fn scale(&self, node: &Node) -> Scale {
-        Scale { cells: (self.shape.rows() * self.shape.cols()) as i32, ply: node.ply }
-    }
-
-    #[inline]
-    fn playable(&self, node: &Node) -> u64 {
-        (node.taken + self.shape.feet()) & self.shape.all()
-    }
-
-    /// The moves after which the opponent has no win at once.
-    #[inline]
-    fn safe_moves(&self, node: &Node) -> u64 {
-        let playable = self.playable(node);
-        let moves = match playable & node.other_wins {
-            0 => playable,
-            blocks if blocks.is_power_of_two() => blocks,
-            _ => 0,
-        };
-        moves & !(node.other_wins >> 1)
-    }
-
-    #[inline]
-    fn after(&self, node: &Node, cell: u64) -> Node {
-        let taken = node.taken | cell;
-        let (own_wins, other_wins) =
-            (node.other_wins & !cell, self.shape.wins(node.own | cell) & !taken);
-        Node { own: node.own ^ node.taken, taken, own_wins, other_wins, ply: node.ply + 1 }
-    }
-
-    #[inline]
-    fn key(&self, node: &Node) -> Key {
-        // The carry of this sum marks the height of each column.
-        let bits = (node.own & self.shape.relevant(node.own, node.taken)) + node.taken;
-        Key::short(if node.ply < MIRRORED_UNTIL {
-            bits.min(self.shape.mirrored(bits))
-        } else {
-            bits
-        })
-    }
-
-    /// What is plain without any search.
-    #[inline]
-    fn evident(&self, node: &Node) -> Scores {
-        let scale = self.scale(node);
-        match self.safe_moves(node) {
-            0 => Scores::exactly(scale.loss_with(1)),
-            _ => Scores { lower: scale.loss_with(2), upper: scale.win_with(2) },
-        }
-    }
-
-    /// The most that the mover can get against an opponent who only answers: with the cell above,
-    /// or, in a column with an odd number of empty cells, with another such column.
-    #[inline]
-    fn against_answers(&self, node: &Node) -> Option<i32> {
-        let (shape, scale) = (self.shape, self.scale(node));
-        if (scale.cells - node.ply) % 2 == 1 {
-            return None;
-        }
-        let odd = self.playable(node) & shape.tops_of_pairs();
-        let answers = shape.tops_of_pairs() & !node.taken & !odd;
-        // Under exact rules the answers may spoil the opponent's own lines, so it is sure of none.
-        let unreached = if S::IS_EXACT { 0 } else { shape.over(node.other_wins & answers) };
-        let most = node.own | shape.all() & !(node.taken | answers | unreached);
-        let may_win = match odd.count_ones() {
-            // The mover gets just one of the two.
-            2 => {
-                shape.has_line(most ^ (odd & (odd - 1)))
-                    || shape.has_line(most ^ (odd & odd.wrapping_neg()))
-            }
-            _ => shape.has_line(most),
-        };
-        if may_win {
-            None
-        } else if !S::IS_EXACT && shape.has_line(node.own ^ node.taken | answers) {
-            Some(scale.loss_with((scale.cells - node.ply - unreached.count_ones() as i32) / 2))
-        } else {
-            Some(0)
-        }
+impl Search<'_, '_> {
+    fn start<S: Shape>(&mut self, shape: S, board: &Board, target: i32) -> Option<i32> {
+        let node = Node::new(shape, shape.read(board));
+        node.evident().settle(target).or_else(|| search(self, &node, node.key(), target))
     }
 
     /// How early to try the move on `cell`, which has led to `next`. The weights are those that
     /// searched the fewest positions in Connect Four.
-    #[inline]
-    fn rank(&self, cell: u64, col: u32, next: &Node) -> i32 {
+    #[inline(always)]
+    fn rank<S: Shape>(&self, cell: u64, next: &Node<S>) -> i16 {
         // A winning cell right above the opponent's is never reached.
         let wins = next.other_wins & !(next.own_wins << 1);
         // The rows that the side gets if both only answer each other.
-        let own_rows = self.shape.tops_of_pairs() >> (next.ply & 1);
-        let off_centre = (2 * col as i32 + 1 - self.shape.cols() as i32).abs();
-        let signs =
-            [(wins & wins >> 1, 16), (next.other_wins & cell << 1, -10), (cell & own_rows, -3)];
-        let signs: i32 = signs.iter().map(|&(cells, weight)| weight * i32::from(cells != 0)).sum();
-        28 * wins.count_ones() as i32 + signs - 2 * off_centre
+        let own_rows = next.shape.tops_of_pairs() >> (next.ply & 1);
+        let col = cell.trailing_zeros() / next.shape.height();
+        let off_centre = (2 * col + 1).abs_diff(next.shape.cols()) as i16;
+        let signs = 32 * i16::from(wins & wins >> 1 != 0)
+            - 20 * i16::from(next.other_wins & cell << 1 != 0)
+            - 10 * i16::from(cell & own_rows != 0);
+        let history = self.history[(!next.ply & 1) as usize][cell.trailing_zeros() as usize % 64];
+        let history = if next.empties() < HISTORY_FROM { history / 16 } else { 0 };
+        54 * wins.count_ones() as i16 + signs - 6 * off_centre + history
     }
 
     /// Follows a move and the forced moves after it. `Err` is a bound that settles `target` for it.
-    #[inline]
-    fn follow(&self, node: &Node, cell: u64, col: u32, target: i32) -> Result<Child, i32> {
-        let next = self.after(node, cell);
-        let mut child = Child {
-            node: next,
-            key: Key::Short(0),
-            is_same_side: false,
-            rank: self.rank(cell, col, &next),
-        };
+    #[inline(always)]
+    fn follow<S: Shape>(&self, node: &Node<S>, cell: u64, target: i32) -> Result<Child<S>, i32> {
+        let node = node.after(cell);
+        let (rank, cell) = (self.rank(cell, &node), cell.trailing_zeros() as u8);
+        let mut child = Child { node, cell, is_same_side: false, rank };
         loop {
             let own_target = child.target(target);
-            if let Some(score) = self.evident(&child.node).settle(own_target) {
+            if let Some(score) = child.node.evident().settle(own_target) {
                 return Err(child.for_parent(score));
             }
-            let moves = self.safe_moves(&child.node);
+            let moves = child.node.safe_moves();
             if moves.is_power_of_two() {
-                (child.node, child.is_same_side) =
-                    (self.after(&child.node, moves), !child.is_same_side);
+                (child.node, child.is_same_side) = (child.node.after(moves), !child.is_same_side);
                 continue;
             }
-            return match self.against_answers(&child.node).filter(|&most| most < own_target) {
+            // The fewer the replies, the sooner they are all searched.
+            child.rank += 12 * (i16::from(child.is_same_side) - moves.count_ones() as i16);
+            return match child.node.against_answers().filter(|&most| most < own_target) {
                 Some(most) => Err(child.for_parent(most)),
-                None => Ok(Child { key: self.key(&child.node), ..child }),
+                None => Ok(child),
             };
         }
     }
 
-    fn search(&mut self, node: &Node, key: Key, target: i32) -> Option<i32> {
-        self.worker.visit()?;
-        let (known, evident) = (self.table.get(key), self.evident(node));
-        let mut scores =
-            Scores { lower: known.lower.max(evident.lower), upper: known.upper.min(evident.upper) };
-        if let Some(score) = scores.settle(target) {
-            return Some(score);
-        }
-        let before = self.worker.visited;
-        let score = self.try_moves(node, target, scores.lower)?;
-        scores.learn(target, score);
-        self.table.put(key, scores, self.worker.visited - before);
-        Some(score)
-    }
-
-    #[inline]
-    fn try_moves(&mut self, node: &Node, target: i32, mut best: i32) -> Option<i32> {
-        let blank =
-            Child { node: Node::default(), key: Key::Short(0), is_same_side: false, rank: 0 };
+    #[inline(always)]
+    fn try_moves<S: Shape>(&mut self, node: &Node<S>, target: i32, mut best: i32) -> Option<i32> {
+        let blank = Child { node: *node, cell: 0, is_same_side: false, rank: 0 };
         let (mut children, mut count) = ([blank; MOST_COLUMNS], 0);
-        let moves = self.safe_moves(node);
-        for col in 0..self.shape.cols() {
-            let cell = moves & self.shape.column(col);
-            if cell == 0 {
-                continue;
-            }
-            match self.follow(node, cell, col, target) {
-                Ok(child) => {
-                    self.table.prefetch(child.key);
-                    (children[count], count) = (child, count + 1);
-                }
+        let mut moves = node.safe_moves();
+        while moves != 0 {
+            match self.follow(node, moves & moves.wrapping_neg(), target) {
+                Ok(child) => (children[count], count) = (child, count + 1),
                 Err(score) if score >= target => return Some(score),
                 Err(score) => best = best.max(score),
             }
+            moves &= moves - 1;
         }
-        let (mut queue, mut queued) = ([0; 2 * MOST_COLUMNS], 0);
+        // All the entries are on their way from memory before the first is read.
+        let mut keys = [0; MOST_COLUMNS];
+        for (key, child) in keys.iter_mut().zip(&children[..count]) {
+            *key = child.node.key().hash();
+            self.tables.for_empties(child.node.empties()).prefetch(Key::Short(*key));
+        }
+        let (mut queue, mut queued) = ([0u8; 2 * MOST_COLUMNS], 0);
         for (index, child) in children[..count].iter().enumerate() {
-            match self
-                .table
-                .get(child.key)
-                .settle(child.target(target))
-                .map(|score| child.for_parent(score))
-            {
+            let known = self.tables.for_empties(child.node.empties()).get(Key::Short(keys[index]));
+            match known.settle(child.target(target)).map(|score| child.for_parent(score)) {
                 Some(score) if score >= target => return Some(score),
                 Some(score) => best = best.max(score),
                 None => {
                     let mut place = queued;
-                    while place > 0 && children[queue[place - 1]].rank < child.rank {
+                    while place > 0 && children[usize::from(queue[place - 1])].rank < child.rank {
                         (queue[place], place) = (queue[place - 1], place - 1);
                     }
-                    (queue[place], queued) = (index, queued + 1);
+                    (queue[place], queued) = (index as u8, queued + 1);
                 }
             }
         }
-        let is_large = self.scale(node).cells - node.ply >= SHARED_FROM;
         let (first_pass, mut turn) = (queued, 0);
         while turn < queued && best < target {
-            let child = &children[queue[turn]];
-            match self.worker.claim(child.key.hash(), is_large, (1..first_pass).contains(&turn)) {
+            let (child, key) =
+                (&children[usize::from(queue[turn])], keys[usize::from(queue[turn])]);
+            let may_wait = (1..first_pass).contains(&turn);
+            match self.worker.claim(key, node.empties() >= SHARED_FROM, may_wait) {
                 Some(_claim) => {
-                    best = best.max(child.for_parent(self.search(
-                        &child.node,
-                        child.key,
-                        child.target(target),
-                    )?))
+                    let score = search(self, &child.node, Key::Short(key), child.target(target))?;
+                    best = best.max(child.for_parent(score));
                 }
                 None => (queue[queued], queued) = (queue[turn], queued + 1),
             }
             turn += 1;
+        }
+        if best >= target && turn > 1 {
+            for (tried, &index) in (1..).zip(&queue[..turn]) {
+                let cell = usize::from(children[usize::from(index)].cell);
+                let history = &mut self.history[(node.ply & 1) as usize][cell];
+                *history += (if tried == turn { 1024 } else { -1024 } - *history) / 16;
+            }
         }
         Some(best)
     }

@@ -8,6 +8,7 @@ mod bits;
 mod columns;
 mod count;
 mod general;
+mod node;
 mod pages;
 mod table;
 mod value;
@@ -20,7 +21,7 @@ use rules::connect::{Board, Cell, Rules};
 
 pub use self::count::{Uncounted, count};
 pub use self::table::NoMemory;
-use self::table::Table;
+use self::table::Tables;
 pub use self::value::{Bounds, Outcome, Value};
 use self::value::{Scale, Scores};
 pub use self::work::Control;
@@ -34,14 +35,15 @@ const STACK: usize = 16 << 20;
 /// A solver for one game. What it proves about one position helps it with the next.
 pub struct Solver {
     rules: Rules,
-    table: Table,
+    tables: Tables,
     threads: usize,
 }
 
 impl Solver {
-    /// A solver whose table takes at most `table_bytes`, or 1 MiB if that is more.
+    /// A solver whose main table takes at most `table_bytes`, or 1 MiB if that is more. A second
+    /// one takes up to 2 MiB.
     pub fn new(rules: Rules, table_bytes: u64, threads: usize) -> Result<Solver, NoMemory> {
-        Ok(Solver { rules, table: Table::new(table_bytes)?, threads })
+        Ok(Solver { rules, tables: Tables::new(table_bytes)?, threads })
     }
 
     /// The value of an unfinished position, or with `is_weak` only its outcome. The bounds differ
@@ -54,7 +56,10 @@ impl Solver {
         }
         let mut scores = Scores { lower: scale.loss_with(1), upper: scale.win_with(2) };
         while scores.lower < scores.upper && !(is_weak && scores.has_outcome()) {
-            let target = scores.next_target(is_weak, columns::fits(self.rules));
+            let target = match columns::fits(self.rules) {
+                true => scores.next_from_draw(if is_weak { i32::MAX } else { scale.quick_win() }),
+                false => scores.next_from_outside(),
+            };
             let Some(score) = self.reaches(board, target, control) else { break };
             scores.learn(target, score);
         }
@@ -96,12 +101,39 @@ impl Solver {
         })
     }
 
+    /// A move that keeps the position's `outcome`, which has just been proved. Every move gets a
+    /// little effort before any gets more, since the table mostly holds the proof of one of them.
+    pub(crate) fn keeper(
+        &self,
+        board: &Board,
+        outcome: Outcome,
+        control: &Control,
+    ) -> Option<Cell> {
+        let (mut cells, mut positions) = (board.legal(), 256);
+        while !cells.is_empty() && !control.must_stop() {
+            for cell in std::mem::take(&mut cells) {
+                match self.keeps(
+                    board,
+                    cell,
+                    outcome.least_score(),
+                    &control.for_positions(positions),
+                ) {
+                    Some(true) => return Some(cell),
+                    Some(false) => {}
+                    None => cells.push(cell),
+                }
+            }
+            positions *= 4;
+        }
+        None
+    }
+
     /// A lower bound on the score if it reaches `target`, else an upper bound. The mover has no
     /// win at once.
     fn reaches(&self, board: &Board, target: i32, control: &Control) -> Option<i32> {
         let ask = |worker: &mut Worker<'_>| match columns::fits(self.rules) {
-            true => columns::reaches(board, target, &self.table, worker),
-            false => general::reaches(board, target, &self.table, worker),
+            true => columns::reaches(board, target, &self.tables, worker),
+            false => general::reaches(board, target, &self.tables.large, worker),
         };
         if control.must_stop() {
             return None;

@@ -6,6 +6,9 @@ use super::pages::{Bucket, Pages, prefetch};
 use super::value::Scores;
 
 const LEAST_BYTES: u64 = 1 << 20;
+const SMALL_BYTES: u64 = 2 << 20;
+/// The most empty cells that a position in the small table has.
+const SMALL_FROM: i32 = 20;
 /// The longest key that the check and the smallest table's index hold between them, whole.
 pub(super) const SHORT_KEY_BITS: u32 = 58;
 const CHECK_BITS: u32 = 42;
@@ -41,13 +44,30 @@ impl Key {
     }
 }
 
+/// Positions near the end are many and cheap, so they have a table that fits the processor's cache.
+pub(super) struct Tables {
+    pub(super) large: Table,
+    small: Table,
+}
+
+impl Tables {
+    pub(super) fn new(bytes: u64) -> Result<Tables, NoMemory> {
+        Ok(Tables { large: Table::new(bytes)?, small: Table::new(bytes.min(SMALL_BYTES))? })
+    }
+
+    #[inline]
+    pub(super) fn for_empties(&self, empties: i32) -> &Table {
+        if empties <= SMALL_FROM { &self.small } else { &self.large }
+    }
+}
+
 pub(super) struct Table {
     pages: Pages,
     shift: u32,
 }
 
 impl Table {
-    pub(super) fn new(bytes: u64) -> Result<Table, NoMemory> {
+    fn new(bytes: u64) -> Result<Table, NoMemory> {
         let bits = (bytes.max(LEAST_BYTES) / 16).ilog2();
         Ok(Table { pages: Pages::new(1 << bits).map_err(|_| NoMemory)?, shift: 64 - bits })
     }
@@ -81,7 +101,7 @@ impl Table {
     }
 
     /// Stores bounds that took `visited` positions to prove.
-    #[inline]
+    #[inline(always)]
     pub(super) fn put(&self, key: Key, scores: Scores, visited: u64) {
         let [first, second] = self.bucket(key);
         match key {

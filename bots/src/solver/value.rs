@@ -17,6 +17,22 @@ pub enum Outcome {
     Win,
 }
 
+impl Outcome {
+    /// The least score that has this outcome or a better one.
+    pub(crate) fn least_score(self) -> i32 {
+        match self {
+            Outcome::Loss => i16::MIN.into(),
+            Outcome::Draw => 0,
+            Outcome::Win => 1,
+        }
+    }
+
+    /// The same for the other side.
+    pub(crate) fn opposite(self) -> Outcome {
+        outcome(Outcome::Draw as i32 - self as i32)
+    }
+}
+
 /// The end of a game in which the winner hurries and the loser delays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Value {
@@ -98,17 +114,21 @@ impl Scores {
         }
     }
 
-    /// What to ask next. A question about a quick win is far cheaper than one about a late win, so
-    /// the bounds close in from the outside: by halves where games are short, else a step at a time.
-    pub(super) fn next_target(self, is_weak: bool, by_halves: bool) -> i32 {
+    /// What to ask next where a game may be long: a question about a quick win is far cheaper than
+    /// one about a late win, so the bounds close in from the outside, a step at a time.
+    pub(super) fn next_from_outside(self) -> i32 {
+        if self.upper >= -self.lower { self.upper } else { self.lower + 1 }
+    }
+
+    /// What to ask next where games are short. Wins worth `quick` or more are cheap to look for, by
+    /// halves. The other scores are mostly near a draw, so those questions move out from there.
+    pub(super) fn next_from_draw(self, quick: i32) -> i32 {
         let Scores { lower, upper } = self;
-        let target = match (upper >= -lower, by_halves) {
-            (true, true) if is_weak => 1,
-            (false, true) if is_weak => 0,
-            (true, true) => (lower.max(0) + upper + 1) / 2 + i32::from(upper > 2),
-            (false, true) => (lower + upper.min(0)) / 2,
-            (true, false) => upper,
-            (false, false) => lower + 1,
+        let middle = (lower + upper + 1) / 2;
+        let target = match () {
+            _ if upper >= quick => middle.max(quick),
+            _ if lower <= -quick => middle.min(1 - quick),
+            _ => 1,
         };
         target.clamp(lower + 1, upper)
     }
@@ -131,6 +151,11 @@ impl Scale {
     /// The score of a win with the move that has this number; 0 if the board is full before it.
     fn won_at(self, number: i32) -> i32 {
         if number > self.cells { 0 } else { (self.cells + 1) / 2 + 1 - (number + 1) / 2 }
+    }
+
+    /// The score of a win that leaves about two fifths of the board empty.
+    pub(super) fn quick_win(self) -> i32 {
+        self.cells / 5 + 1
     }
 
     /// The score of winning with the mover's `moves`th move from here.

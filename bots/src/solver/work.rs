@@ -10,6 +10,7 @@ const CLAIMS: usize = 1 << 12;
 #[derive(Debug, Default)]
 pub struct Control {
     deadline: Option<Instant>,
+    most_positions: Option<u64>,
     is_stopped: AtomicBool,
     positions: AtomicU64,
 }
@@ -20,17 +21,23 @@ impl Control {
         Control { deadline, ..Control::default() }
     }
 
+    /// A control for a part of this one's work, which also stops after about so many `positions`.
+    pub(crate) fn for_positions(&self, positions: u64) -> Control {
+        Control { most_positions: Some(positions), ..Control::until(self.deadline) }
+    }
+
     /// Whether a search has been cut short.
     pub fn is_stopped(&self) -> bool {
         self.is_stopped.load(Relaxed)
     }
 
     pub(super) fn must_stop(&self) -> bool {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late {
+        let is_over = self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.most_positions.is_some_and(|most| self.positions() >= most);
+        if is_over {
             self.is_stopped.store(true, Relaxed);
         }
-        is_late
+        is_over
     }
 
     /// The positions visited so far.
