@@ -1,11 +1,13 @@
-//! The built-ins against each other at 100 ms a move, or `reference` against a Gomocup engine.
+//! The built-ins against each other at 100 ms a move, or `reference` against a Gomocup engine at
+//! 200 ms, from level openings.
 //!
 //! `cargo bench --bench ladder [-- PATH_OF_ENGINE [GAMES]]`
 
 mod support;
 
 use std::path::Path;
-use std::{env, io};
+use std::process::Command;
+use std::{env, fs, io};
 
 use support::{say, timed};
 
@@ -25,9 +27,14 @@ fn main() -> io::Result<()> {
     let arguments: Vec<_> = env::args().skip(1).filter(|word| word != "--bench").collect();
     if let Some(engine) = arguments.first() {
         let bots = format!("reference 'gomocup:{}'", Path::new(engine).canonicalize()?.display());
-        let games = arguments.get(1).map_or("200", String::as_str);
+        let games: usize =
+            arguments.get(1).map_or(Ok(200), |n| n.parse()).map_err(io::Error::other)?;
+        let mut openings = Command::new(env!("CARGO_BIN_EXE_referee"));
+        openings.args(["openings", "--game", "gomoku", "--count", &games.div_ceil(2).to_string()]);
+        fs::write(folder.path().join("level.txt"), openings.output()?.stdout)?;
         // The wide margin leaves the result to the board.
-        say(score(&bots, &format!("--game gomoku --time 200ms --margin 1s --games {games}")));
+        let flags = "--game gomoku --openings level.txt --time 200ms --margin 1s";
+        say(score(&bots, &format!("{flags} --games {games}")));
         return Ok(());
     }
     let rungs = [

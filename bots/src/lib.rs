@@ -23,3 +23,10 @@ pub use builtin::{Builtin, Listing};
 pub use check as exam;
 pub use options::OptionError;
 pub use serve::{ServeError, serve};
+
+/// What makes the weights and the opening book of `reference`. It is no part of the public interface.
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod tools {
+    pub use crate::reference::tuner::{Tuner, use_weights};
+}

@@ -12,6 +12,8 @@ use rules::connect::{Board, Cell, Rules};
 use rules::{Move, Position};
 use serde::Serialize;
 
+#[cfg(feature = "tools")]
+pub(crate) use self::free::tuner;
 use crate::options::{OptionError, Options};
 use crate::simple;
 use crate::solver::{Control, Outcome, Solver};
@@ -46,6 +48,10 @@ pub(crate) struct Info {
 }
 
 impl Info {
+    pub(crate) fn proved(self) -> Option<Outcome> {
+        self.proved
+    }
+
     /// The score, unless the move was forced and played with no search.
     pub(crate) fn verdict(self) -> Option<i32> {
         let proved = self.proved.map(|outcome| (outcome as i32 - Outcome::Draw as i32) * DECISIVE);
@@ -64,6 +70,24 @@ struct Allowance {
     depth: u32,
     /// No deeper search is begun once this many positions have been visited.
     nodes: u64,
+    /// A cell that is known to lose, and is played only if it is forced.
+    avoid: Option<Cell>,
+}
+
+impl Allowance {
+    fn until(deadline: Instant) -> Allowance {
+        Allowance { deadline, depth: u32::MAX, nodes: u64::MAX, avoid: None }
+    }
+
+    /// It has no time limit, so its search is the same on every machine.
+    fn by_nodes(nodes: u64) -> Allowance {
+        Allowance { depth: u32::MAX - 1, nodes, ..Allowance::until(Instant::now() + NEVER) }
+    }
+}
+
+/// Whether the engine for free placement plays this game, with its search for wins by threats.
+pub(crate) fn has_threat_search(rules: Rules) -> bool {
+    !rules.gravity() && (4..=6).contains(&rules.connect())
 }
 
 /// Brings the best move to the front, also when the time runs out part-way, and returns its score.
@@ -99,7 +123,7 @@ impl Level {
 pub(crate) struct Memory {
     rules: Option<Rules>,
     solver: Option<Solver>,
-    free: Option<free::Tables>,
+    free: Option<free::Engine>,
     chess: Option<chess::Tables>,
 }
 
@@ -115,7 +139,18 @@ impl Memory {
         if rng.random_range(0..100) < careless {
             return (simple::tactical(position, rng), Info::default());
         }
-        self.search(position, Allowance { deadline, depth, nodes: u64::MAX }, rng)
+        self.search(position, Allowance { depth, ..Allowance::until(deadline) }, rng)
+    }
+
+    /// The top level's move, which is `avoid` only if that is forced.
+    pub(crate) fn choose_other_than(
+        &mut self,
+        board: &Board,
+        avoid: Option<Cell>,
+        deadline: Instant,
+        rng: &mut impl Rng,
+    ) -> (Cell, Info) {
+        self.place(board, Allowance { avoid, ..Allowance::until(deadline) }, rng)
     }
 
     /// Like [`Memory::choose`], but the same on every machine: it stops deepening after `nodes`
@@ -126,8 +161,7 @@ impl Memory {
         nodes: u64,
         rng: &mut impl Rng,
     ) -> (Move, Info) {
-        let deadline = Instant::now() + NEVER;
-        self.search(position, Allowance { deadline, depth: u32::MAX - 1, nodes }, rng)
+        self.search(position, Allowance::by_nodes(nodes), rng)
     }
 
     fn search(
@@ -149,12 +183,8 @@ impl Memory {
         }
     }
 
-    fn place(
-        &mut self,
-        board: &Board,
-        Allowance { deadline, depth, nodes }: Allowance,
-        rng: &mut impl Rng,
-    ) -> (Cell, Info) {
+    fn place(&mut self, board: &Board, allowance: Allowance, rng: &mut impl Rng) -> (Cell, Info) {
+        let Allowance { deadline, depth, .. } = allowance;
         let rules = board.rules();
         if self.rules != Some(rules) {
             *self = Memory { rules: Some(rules), ..Memory::default() };
@@ -166,22 +196,14 @@ impl Memory {
             && left > SOLVER_NEEDS * rules.cells() as u32;
         let allowance = Allowance {
             deadline: if is_in_reach { deadline - left * 2 / 3 } else { deadline },
-            depth,
-            nodes,
+            ..allowance
         };
 
-        let (index, info) = if free::fits(rules) {
-            free::choose(
-                board,
-                self.free.get_or_insert_with(|| free::Tables::new(rules)),
-                allowance,
-                rng,
-            )
+        let (guess, info) = if has_threat_search(rules) {
+            self.free.get_or_insert_with(|| free::Engine::new(rules)).choose(board, allowance, rng)
         } else {
-            search::deepen(field::Field::new(board), allowance, rng)
+            search::deepen(board, allowance, rng)
         };
-        let cols = usize::from(rules.cols());
-        let guess = Cell { row: (index / cols) as u8, col: (index % cols) as u8 };
         let is_settled = info.score >= DECISIVE || board.legal().len() == 1;
         let proof =
             (is_in_reach && !is_settled).then(|| self.prove(board, guess, deadline)).flatten();
@@ -196,14 +218,12 @@ impl Memory {
             self.solver = Solver::new(board.rules(), SOLVER_BYTES, 1).ok();
         }
         let (solver, control) = (self.solver.as_ref()?, Control::until(Some(deadline)));
-        let bounds = solver.solve(board, true, &control);
-        let outcome = bounds.outcome()?;
+        let outcome = solver.solve(board, true, &control).outcome()?;
         if outcome == Outcome::Loss {
             return Some((guess, outcome));
         }
-        let keeps = |&cell: &Cell| {
-            solver.keeps(board, cell, bounds.at_least.score.signum(), &control) == Some(true)
-        };
-        [guess].into_iter().chain(board.legal()).find(keeps).map(|cell| (cell, outcome))
+        let keeper = solver.keeper(board, outcome, &control)?;
+        let is_as_good = solver.keeps(board, guess, outcome.least_score(), &control) == Some(true);
+        Some((if is_as_good { guess } else { keeper }, outcome))
     }
 }

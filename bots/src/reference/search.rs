@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rand::Rng;
 use rand::seq::SliceRandom;
+use rules::connect::{Board, Cell};
 
 use super::field::{Field, WINS};
 use super::{Allowance, DECISIVE, Info, WIN, best_to_front};
@@ -14,7 +15,19 @@ const ROOT_WIDTH: usize = 24;
 const WIDTH: usize = 10;
 
 /// The best cell found by the deadline.
-pub(super) fn deepen(field: Field, allowance: Allowance, rng: &mut impl Rng) -> (usize, Info) {
+pub(super) fn deepen(board: &Board, allowance: Allowance, rng: &mut impl Rng) -> (Cell, Info) {
+    let avoid = allowance.avoid.map(|cell| board.rules().index(cell));
+    let (index, info) = choose(Field::new(board), allowance, avoid, rng);
+    let cols = usize::from(board.rules().cols());
+    (Cell { row: (index / cols) as u8, col: (index % cols) as u8 }, info)
+}
+
+fn choose(
+    field: Field,
+    allowance: Allowance,
+    avoid: Option<usize>,
+    rng: &mut impl Rng,
+) -> (usize, Info) {
     let mut moves: Vec<usize> = field.moves().collect();
     moves.shuffle(rng);
     let mut search = Search { field, deadline: allowance.deadline, nodes: 1, cut_short: true };
@@ -25,6 +38,9 @@ pub(super) fn deepen(field: Field, allowance: Allowance, rng: &mut impl Rng) -> 
         Triage::Block(cell) => return (cell, info),
         Triage::Open(moves) => search.best_first(moves, ROOT_WIDTH),
     };
+    if moves.len() > 1 {
+        moves.retain(|&cell| Some(cell) != avoid);
+    }
     while search.cut_short && info.score.abs() < DECISIVE && info.depth < allowance.depth {
         search.cut_short = false;
         let Some(score) = search.root(&mut moves, info.depth + 1) else { break };

@@ -1,225 +1,318 @@
 //! A board that keeps, for every empty cell, what a stone of either side would make there.
 
-use rules::connect::Board;
+use std::hint::select_unpredictable;
 
-use super::patterns::{Patterns, Prospect, THREATS, Threat};
+use rules::connect::{Board, Cell};
+
+use super::shapes::{Pair, Shapes, Threat};
 use crate::tracker::scatter;
 
-/// How far from every stone a move is still worth a look.
-const NEAR: usize = 3;
+const EMPTY: u8 = 0;
+const WALL: u8 = 3;
+const THREATS: usize = Threat::Five as usize + 1;
+/// What tells a position from the same stones with the other side to move.
+const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Spot {
-    pub(super) is_empty: bool,
-    /// Its neighbourhood in each direction.
-    near: [u32; 4],
-    shapes: [u16; 2],
-    /// Kept up only while it is empty.
-    pub(super) prospects: [Prospect; 2],
+/// A cell's pair in each direction, in 16 bits each. A cell with a stone is idle in all four.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Pairs(u64);
+
+impl Pairs {
+    #[inline(always)]
+    pub(super) fn each(self) -> [Pair; 4] {
+        std::array::from_fn(|direction| (self.0 >> (16 * direction)) as Pair)
+    }
+
+    #[inline(always)]
+    fn is_active(self) -> bool {
+        self.0 != 0
+    }
 }
 
-/// The rows and columns that hold every cell worth a look, the ends included.
-#[derive(Clone, Copy)]
-pub(super) struct Area([usize; 4]);
+/// Sets of 64 cells in a row.
+#[derive(Clone, Copy, Default)]
+struct Sets {
+    /// The cells that are not idle in every direction.
+    active: u64,
+    /// For each side, the cells with each threat. The set for no threat means nothing.
+    threats: [[u64; THREATS]; 2],
+}
 
-/// Cells are indices into a board with a border, so that no step needs a check.
+/// One of a cell's pairs has changed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    cell: u16,
+    pub(super) was: Pair,
+    pub(super) is: Pair,
+    /// The cell's forces and all four of its pairs, before the change.
+    forces: [u8; 2],
+    pub(super) before: Pairs,
+}
+
+/// For each side, how many cells have each threat.
+type Counts = [[i16; THREATS]; 2];
+
+/// Cells are indices into a board with a wall around it, so that no step needs a check.
 pub(super) struct Stones<'a> {
-    patterns: &'a mut Patterns,
-    rows: usize,
-    cols: usize,
+    pub(super) shapes: &'a mut Shapes,
     stride: usize,
-    area: Area,
-    pub(super) spots: Vec<Spot>,
+    /// The index of the top left cell.
+    corner: usize,
+    /// For each cell, the bits that it has in a neighbourhood.
+    marks: Vec<u8>,
+    pairs: Vec<Pairs>,
+    forces: Vec<[u8; 2]>,
+    /// These begin at the corner.
+    sets: Vec<Sets>,
+    counts: Counts,
+    /// The sets and the counts as they were before each stone that can be taken back.
+    earlier_sets: Vec<Sets>,
+    earlier_counts: Vec<Counts>,
+    /// Every change since the empty board.
+    pub(super) changes: Vec<Change>,
     pub(super) mover: usize,
     pub(super) key: u64,
-    /// For each side, how many empty cells have each threat, and their worth.
-    threats: [[i32; THREATS]; 2],
-    pub(super) worth: [i32; 2],
 }
 
 impl<'a> Stones<'a> {
-    pub(super) fn new(board: &Board, patterns: &'a mut Patterns) -> Stones<'a> {
-        let (rules, reach) = (board.rules(), patterns.reach);
-        let (rows, cols) = (usize::from(rules.rows()), usize::from(rules.cols()));
-        let stride = cols + 2 * reach;
-        let spots = vec![Spot::default(); stride * (rows + 2 * reach)];
-        let area = Area([rows / 2, rows / 2, cols / 2, cols / 2]);
-        let mover = board.mover() as usize;
+    pub(super) fn new(board: &Board, shapes: &'a mut Shapes) -> Stones<'a> {
+        let rules = board.rules();
+        let stride = usize::from(rules.cols()) + 1;
+        let (corner, inside) =
+            (2 * shapes.reach * (stride + 1), stride * usize::from(rules.rows()));
         let mut stones = Stones {
-            patterns,
-            rows,
-            cols,
+            shapes,
             stride,
-            area,
-            spots,
-            mover,
+            corner,
+            marks: vec![WALL; inside + 2 * corner],
+            pairs: vec![Pairs::default(); inside + 2 * corner],
+            forces: vec![[0; 2]; inside + corner],
+            sets: vec![Sets::default(); inside.div_ceil(64)],
+            counts: [[0; THREATS]; 2],
+            earlier_sets: Vec::new(),
+            earlier_counts: Vec::new(),
+            changes: Vec::new(),
+            mover: 0,
             key: 0,
-            threats: [[0; THREATS]; 2],
-            worth: [0; 2],
         };
-
-        let (first, second) = (1, 1 << (2 * reach));
-        let mut marks = vec![first | second; stones.spots.len()];
-        let cells: Vec<_> = rules
-            .all_cells()
-            .map(|c| (stones.at(c.row.into(), c.col.into()), board.at(c)))
-            .collect();
-        for &(cell, owner) in &cells {
-            marks[cell] = owner.map_or(0, |seat| [first, second][seat as usize]);
+        for cell in rules.all_cells() {
+            let index = stones.index(cell);
+            stones.marks[index] = EMPTY;
         }
-        for (cell, owner) in cells {
-            for (direction, step) in stones.steps().into_iter().enumerate() {
-                let both = |n: usize| {
-                    marks[cell - n * step] << (reach - n)
-                        | marks[cell + n * step] << (reach + n - 1)
-                };
-                stones.spots[cell].near[direction] = (1..=reach).map(both).sum();
-            }
-            match owner {
-                Some(seat) => {
-                    stones.key ^= scatter((2 * cell + seat as usize) as u64) as u64;
-                    stones.widen(cell);
-                }
-                None => stones.vacate(cell),
-            }
+        for (cell, seat) in rules.all_cells().filter_map(|cell| Some((cell, board.at(cell)?))) {
+            stones.hand_to(seat as usize);
+            stones.place(stones.index(cell));
         }
+        stones.hand_to(board.mover() as usize);
         stones
+    }
+
+    pub(super) fn index(&self, Cell { row, col }: Cell) -> usize {
+        self.corner + usize::from(row) * self.stride + usize::from(col)
+    }
+
+    pub(super) fn cell(&self, index: usize) -> Cell {
+        let inside = index - self.corner;
+        Cell { row: (inside / self.stride) as u8, col: (inside % self.stride) as u8 }
+    }
+
+    #[inline]
+    pub(super) fn pairs(&self, cell: usize) -> [Pair; 4] {
+        self.pairs[cell].each()
+    }
+
+    #[inline]
+    pub(super) fn threat(&self, cell: usize, side: usize) -> Threat {
+        Threat::of(self.forces[cell][side])
+    }
+
+    /// It is greater the more and the stronger the threats are.
+    #[inline]
+    pub(super) fn force(&self, cell: usize, side: usize) -> i32 {
+        self.forces[cell][side].into()
+    }
+
+    /// Whether a four on `cell` also makes a three or another four, so that a four can follow it.
+    #[inline]
+    pub(super) fn leads_on(&self, cell: usize, side: usize) -> bool {
+        let shapes = self.pairs(cell).map(|pair| self.shapes.pairs[usize::from(pair)][side]);
+        shapes.into_iter().filter(|shape| shape.is_three_or_more()).count() > 1
+    }
+
+    #[inline]
+    pub(super) fn is_active(&self, cell: usize) -> bool {
+        self.pairs.get(cell).is_some_and(|pairs| pairs.is_active())
+    }
+
+    /// How many cells have just this threat.
+    #[inline]
+    pub(super) fn count(&self, side: usize, threat: Threat) -> i16 {
+        self.counts[side][threat as usize]
+    }
+
+    #[inline]
+    pub(super) fn has(&self, side: usize, threat: Threat) -> bool {
+        self.count(side, threat) > 0
+    }
+
+    /// The cells on which either side would add to a line of its stones.
+    #[inline]
+    pub(super) fn active(&self) -> impl Iterator<Item = usize> {
+        self.cells(|sets| sets.active)
+    }
+
+    /// The cells on which `side` has at least the threat `least`.
+    #[inline]
+    pub(super) fn threats(&self, side: usize, least: Threat) -> impl Iterator<Item = usize> {
+        self.cells(move |sets| sets.at_least(side, least))
+    }
+
+    /// The moves that may answer an open three: the mover's fours, and the cells in its lines.
+    #[inline]
+    pub(super) fn defences(&self) -> impl Iterator<Item = usize> {
+        let (own, other) = (self.mover, self.mover ^ 1);
+        let dangers = move || self.threats(other, Threat::Unstoppable);
+        self.cells(|sets| sets.at_least(0, Threat::Four) | sets.at_least(1, Threat::Four)).filter(
+            move |&cell| {
+                self.threat(cell, own) >= Threat::Four
+                    || dangers().all(|danger| self.are_in_line(cell, danger))
+            },
+        )
+    }
+
+    #[inline]
+    fn cells(&self, choose: impl Fn(&Sets) -> u64) -> impl Iterator<Item = usize> {
+        let (mut sets, mut start, mut left) = (self.sets.iter(), self.corner.wrapping_sub(64), 0);
+        std::iter::from_fn(move || {
+            while left == 0 {
+                (left, start) = (choose(sets.next()?), start.wrapping_add(64));
+            }
+            let cell = start + left.trailing_zeros() as usize;
+            left &= left - 1;
+            Some(cell)
+        })
     }
 
     fn steps(&self) -> [usize; 4] {
         [1, self.stride, self.stride + 1, self.stride - 1]
     }
 
-    fn at(&self, row: usize, col: usize) -> usize {
-        (row + self.patterns.reach) * self.stride + col + self.patterns.reach
-    }
-
-    fn place_of(&self, cell: usize) -> (usize, usize) {
-        (cell / self.stride - self.patterns.reach, cell % self.stride - self.patterns.reach)
-    }
-
-    /// A cell's place in reading order.
-    pub(super) fn index(&self, cell: usize) -> usize {
-        let (row, col) = self.place_of(cell);
-        row * self.cols + col
-    }
-
-    fn widen(&mut self, cell: usize) {
-        let (row, col) = self.place_of(cell);
-        let Area([top, bottom, left, right]) = self.area;
-        let (low, high) = (
-            |at: usize| at.saturating_sub(NEAR),
-            |at: usize, size: usize| (at + NEAR).min(size - 1),
-        );
-        self.area = Area([
-            top.min(low(row)),
-            bottom.max(high(row, self.rows)),
-            left.min(low(col)),
-            right.max(high(col, self.cols)),
-        ]);
-    }
-
-    /// Calls `visit` for each empty cell near the stones.
+    /// Whether a stone on one cell could matter to the other. It may err towards yes.
     #[inline]
-    pub(super) fn each_empty(&self, mut visit: impl FnMut(usize, &Spot)) {
-        let Area([top, bottom, left, right]) = self.area;
-        for row in top..=bottom {
-            let start = self.at(row, left);
-            for (cell, spot) in (start..).zip(&self.spots[start..=start + right - left]) {
-                if spot.is_empty {
-                    visit(cell, spot);
-                }
-            }
-        }
+    pub(super) fn are_in_line(&self, a: usize, b: usize) -> bool {
+        let apart = a.abs_diff(b) as u32;
+        let fits = |step| apart <= step * self.shapes.reach as u32 && apart.is_multiple_of(step);
+        self.steps().into_iter().any(|step| fits(step as u32))
     }
 
-    /// The cells within a line's reach of `cell`.
-    pub(super) fn around(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
-        let reach = self.patterns.reach;
-        self.steps()
-            .into_iter()
-            .flat_map(move |step| (1..=reach).flat_map(move |n| [cell - n * step, cell + n * step]))
+    /// Gives the move to `side`.
+    #[inline]
+    fn hand_to(&mut self, side: usize) {
+        self.key ^= TURN_KEY * (self.mover ^ side) as u64;
+        self.mover = side;
+    }
+
+    /// Places the mover's stone, and returns the number of changes before it.
+    pub(super) fn play(&mut self, cell: usize) -> usize {
+        self.earlier_sets.extend_from_slice(&self.sets);
+        self.earlier_counts.push(self.counts);
+        self.place(cell)
     }
 
     #[inline]
-    pub(super) fn threat(&self, cell: usize, side: usize) -> Threat {
-        if self.spots[cell].is_empty {
-            self.spots[cell].prospects[side].threat
-        } else {
-            Threat::None
+    fn place(&mut self, cell: usize) -> usize {
+        let before = self.changes.len();
+        self.marks[cell] = 1 + self.mover as u8;
+        match self.shapes.reach {
+            3 => self.tell_neighbours::<3>(cell),
+            4 => self.tell_neighbours::<4>(cell),
+            5 => self.tell_neighbours::<5>(cell),
+            _ => self.tell_neighbours::<6>(cell),
         }
-    }
-
-    #[inline]
-    pub(super) fn count(&self, side: usize, threat: Threat) -> i32 {
-        self.threats[side][threat as usize]
-    }
-
-    /// Places the mover's stone, and returns what [`Stones::undo`] needs.
-    pub(super) fn play(&mut self, cell: usize) -> Area {
-        let area = self.area;
-        self.spots[cell].is_empty = false;
-        for side in 0..2 {
-            self.tally(side, self.spots[cell].prospects[side], -1);
-        }
-        self.toggle(cell);
-        self.widen(cell);
-        self.mover ^= 1;
-        area
-    }
-
-    pub(super) fn undo(&mut self, cell: usize, area: Area) {
-        self.mover ^= 1;
-        self.toggle(cell);
-        self.vacate(cell);
-        self.area = area;
-    }
-
-    fn vacate(&mut self, cell: usize) {
-        let shapes = self.spots[cell].near.map(|near| self.patterns.shapes(near));
-        for side in 0..2 {
-            let packed = shapes.iter().rev().fold(0, |packed, both| packed << 4 | both[side]);
-            let prospect = self.patterns.prospect(packed);
-            (self.spots[cell].shapes[side], self.spots[cell].prospects[side]) = (packed, prospect);
-            self.tally(side, prospect, 1);
-        }
-        self.spots[cell].is_empty = true;
-    }
-
-    #[inline]
-    fn tally(&mut self, side: usize, prospect: Prospect, sign: i32) {
-        self.threats[side][prospect.threat as usize] += sign;
-        self.worth[side] += sign * i32::from(prospect.worth);
-    }
-
-    /// Adds the mover's stone on `cell` to its neighbours' neighbourhoods, or takes it out.
-    fn toggle(&mut self, cell: usize) {
-        let reach = self.patterns.reach;
-        let mark = 1 << (2 * reach * self.mover);
+        self.recount(before);
         self.key ^= scatter((2 * cell + self.mover) as u64) as u64;
+        self.hand_to(self.mover ^ 1);
+        before
+    }
+
+    /// Takes back the stone for which [`Stones::play`] returned `before`.
+    pub(super) fn undo(&mut self, cell: usize, before: usize) {
+        self.hand_to(self.mover ^ 1);
+        self.key ^= scatter((2 * cell + self.mover) as u64) as u64;
+        self.marks[cell] = EMPTY;
+        for change in self.changes[before..].iter().rev() {
+            let cell = usize::from(change.cell);
+            (self.pairs[cell], self.forces[cell]) = (change.before, change.forces);
+        }
+        let kept = self.earlier_sets.len() - self.sets.len();
+        self.sets.copy_from_slice(&self.earlier_sets[kept..]);
+        self.earlier_sets.truncate(kept);
+        self.counts = self.earlier_counts.pop().expect("the stone was played");
+        self.changes.truncate(before);
+    }
+
+    /// Most of a search's time goes here and in `recount`, so both avoid branches that are hard to
+    /// predict: they write every candidate, and count only those that they keep.
+    #[inline]
+    fn tell_neighbours<const REACH: usize>(&mut self, cell: usize) {
+        let half = (1 << (2 * REACH)) - 1;
         for (direction, step) in self.steps().into_iter().enumerate() {
-            for n in 1..=reach {
-                self.tell(cell + n * step, direction, mark << (reach - n));
-                self.tell(cell - n * step, direction, mark << (reach + n - 1));
+            let start = cell - 2 * REACH * step;
+            let marks = &self.marks[start..=start + 4 * REACH * step];
+            let line: u64 = (0..=4 * REACH).map(|at| u64::from(marks[at * step]) << (2 * at)).sum();
+            let mut count = self.changes.len();
+            self.changes.resize(count + 2 * REACH + 1, Change::default());
+            let changes = &mut self.changes[..];
+            for at in 0..=2 * REACH {
+                let (around, cell) = (line >> (2 * at), start + (REACH + at) * step);
+                let near = around & half | around >> 2 & half << (2 * REACH);
+                let is_empty = (around >> (2 * REACH)) as u8 & WALL == EMPTY;
+                let is = self.shapes.pair(select_unpredictable(is_empty, near as usize, 0));
+                let before = self.pairs[cell];
+                let was = (before.0 >> (16 * direction)) as Pair;
+                self.pairs[cell].0 ^= u64::from(was ^ is) << (16 * direction);
+                changes[count] = Change { cell: cell as u16, was, is, forces: [0; 2], before };
+                count += usize::from(was != is);
             }
+            self.changes.truncate(count);
         }
     }
 
+    /// Brings the forces and the sets up to date with the changes from `first` on.
     #[inline]
-    fn tell(&mut self, cell: usize, direction: usize, bit: u32) {
-        let spot = &mut self.spots[cell];
-        spot.near[direction] ^= bit;
-        if !spot.is_empty {
-            return;
+    fn recount(&mut self, first: usize) {
+        let (mut forceful, mut count) = ([(0, [0; 2], [0; 2]); 64], 0);
+        let (of_pairs, forces) = (&self.shapes.forces[..], &mut self.forces[..]);
+        let (pairs, sets) = (&self.pairs[..], &mut self.sets[..]);
+        for change in &mut self.changes[first..] {
+            let (cell, place) = (usize::from(change.cell), usize::from(change.cell) - self.corner);
+            let active = &mut sets[place / 64].active;
+            *active =
+                *active & !(1 << (place % 64)) | u64::from(pairs[cell].is_active()) << (place % 64);
+            let [before, lost, gained] =
+                [forces[cell], of_pairs[usize::from(change.was)], of_pairs[usize::from(change.is)]]
+                    .map(u16::from_le_bytes);
+            (change.forces, forces[cell]) = (forces[cell], (before - lost + gained).to_le_bytes());
+            forceful[count % 64] = (place as u16, change.forces, forces[cell]);
+            count += usize::from(lost != gained);
         }
-        let shapes = self.patterns.shapes(spot.near[direction]);
-        for (side, shape) in shapes.into_iter().enumerate() {
-            let packed = spot.shapes[side] & !(15 << (4 * direction)) | shape << (4 * direction);
-            let (was, is) = (spot.prospects[side], self.patterns.prospect(packed));
-            (spot.shapes[side], spot.prospects[side]) = (packed, is);
-            self.threats[side][was.threat as usize] -= 1;
-            self.threats[side][is.threat as usize] += 1;
-            self.worth[side] += i32::from(is.worth - was.worth);
+        for &(place, before, after) in &forceful[..count] {
+            for side in 0..2 {
+                let [before, after] =
+                    [before[side], after[side]].map(|force| Threat::of(force) as usize);
+                let threats = &mut sets[usize::from(place / 64)].threats[side];
+                threats[before] ^= 1 << (place % 64);
+                threats[after] ^= 1 << (place % 64);
+                self.counts[side][before] -= 1;
+                self.counts[side][after] += 1;
+            }
         }
+    }
+}
+
+impl Sets {
+    #[inline]
+    fn at_least(&self, side: usize, least: Threat) -> u64 {
+        self.threats[side][least as usize..].iter().fold(0, |all, set| all | set)
     }
 }

@@ -1,0 +1,97 @@
+//! The games that the engine plays against itself, for the tuner to learn from.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+use rules::connect::{Board, Cell, Rules};
+use serde::{Deserialize, Serialize};
+
+use super::super::Engine;
+use super::super::network::Weights;
+use crate::reference::{Allowance, WIN};
+
+/// The sides of the boards, each as often as it is played.
+const SIDES: [u8; 8] = [15, 15, 15, 15, 15, 15, 9, 19];
+/// A game that lasts this long counts as a draw.
+const LONGEST_GAME: usize = 130;
+/// An opening is drawn again, so many times at most, while it favours a side by more than this.
+const MOST_DRAWS: usize = 12;
+const LEVEL: i32 = 200;
+const OPENING_NODES: u64 = 200;
+
+/// A game of five in a row on a square board.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Game {
+    pub(super) side: u8,
+    /// Each move's row and column, and the score of the search that chose it, if one did.
+    pub(super) moves: Vec<(u8, u8, Option<i32>)>,
+    /// 1 if the first side won, -1 if the second did, and else 0.
+    pub(super) result: i32,
+}
+
+impl Game {
+    /// Its opening as a line for `--openings`, if it is one of gomoku and the first scores were level.
+    pub(super) fn level_opening(&self) -> Option<String> {
+        let mut scores = self.moves.iter().filter_map(|&(.., score)| score).take(4);
+        let given = self.moves.iter().take_while(|(.., score)| score.is_none());
+        let words: Vec<_> = given.map(|(row, col, _)| format!("{row},{col}")).collect();
+        (self.side == 15 && scores.all(|score| score.abs() <= LEVEL))
+            .then(|| words.join(" ") + "\n")
+    }
+}
+
+pub(super) fn rules(side: u8) -> Rules {
+    Rules::new(side.into(), side.into(), 5, false).expect("these boards are allowed")
+}
+
+/// Plays games until they have `positions` scored moves, each from a search of about `nodes`.
+pub(super) fn play(
+    weights: &Weights,
+    positions: usize,
+    nodes: u64,
+    rng: &mut impl Rng,
+) -> Vec<Game> {
+    let (mut games, mut scored) = (Vec::new(), 0);
+    let mut engines = SIDES.map(|side| (side, Engine::with(rules(side), weights.clone())));
+    while scored < positions {
+        let (side, engine) = &mut engines[games.len() % SIDES.len()];
+        let game = play_one(engine, *side, nodes, rng);
+        scored += game.moves.iter().filter(|(.., score)| score.is_some()).count();
+        games.push(game);
+    }
+    games
+}
+
+fn play_one(engine: &mut Engine, side: u8, nodes: u64, rng: &mut impl Rng) -> Game {
+    let (mut board, mut cells) = (Board::new(rules(side)), Vec::new());
+    for _ in 0..MOST_DRAWS {
+        (board, cells) = opening(rules(side), rng);
+        if engine.choose(&board, Allowance::by_nodes(OPENING_NODES), rng).1.score.abs() <= LEVEL {
+            break;
+        }
+    }
+    let mut moves: Vec<_> = cells.iter().map(|cell| (cell.row, cell.col, None)).collect();
+    while moves.len() < LONGEST_GAME.min(board.rules().cells()) {
+        let (cell, info) = engine.choose(&board, Allowance::by_nodes(nodes), rng);
+        let sign = [1, -1][moves.len() % 2];
+        moves.push((cell.row, cell.col, info.verdict()));
+        // The last moves of a win teach nothing that the search does not see.
+        if info.score.abs() >= WIN - 7 {
+            return Game { side, moves, result: sign * info.score.signum() };
+        }
+        board = board.after(cell);
+    }
+    Game { side, moves, result: 0 }
+}
+
+/// From two to eight random stones around a random cell, which is more often near the centre.
+fn opening(rules: Rules, rng: &mut impl Rng) -> (Board, Vec<Cell>) {
+    let mut place =
+        || rng.random_range(0..rules.rows()).midpoint(rng.random_range(1..=rules.rows()));
+    let (row, col) = (place(), place());
+    let radius = rng.random_range(2..=4);
+    let is_near = |cell: &Cell| cell.row.abs_diff(row).max(cell.col.abs_diff(col)) <= radius;
+    let near: Vec<_> = rules.all_cells().filter(is_near).collect();
+    let count = rng.random_range(2..=8);
+    let cells: Vec<_> = near.sample(rng, count).copied().collect();
+    (cells.iter().fold(Board::new(rules), |board, &cell| board.after(cell)), cells)
+}
