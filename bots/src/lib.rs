@@ -28,5 +28,6 @@ pub use serve::{ServeError, serve};
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod tools {
+    pub use crate::reference::book::maker::make_book;
     pub use crate::reference::tuner::{Tuner, use_weights};
 }

@@ -1,5 +1,6 @@
 //! The `reference` bot: the strongest play that the board allows, held back at the lower levels.
 
+pub(crate) mod book;
 mod chess;
 mod field;
 mod free;
@@ -188,6 +189,9 @@ impl Memory {
         let rules = board.rules();
         if self.rules != Some(rules) {
             *self = Memory { rules: Some(rules), ..Memory::default() };
+        }
+        if let Some((cell, outcome)) = book::look_up(board).filter(|_| depth == u32::MAX) {
+            return (cell, Info { proved: Some(outcome), ..Info::default() });
         }
         let empties = rules.all_cells().filter(|&cell| board.at(cell).is_none()).count();
         let left = deadline.saturating_duration_since(Instant::now());
