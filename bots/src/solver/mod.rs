@@ -54,7 +54,7 @@ impl Solver {
         if board.legal().iter().any(|&cell| board.completes_line(cell, board.mover())) {
             return scale.bounds(Scores::exactly(scale.win_with(1)));
         }
-        let mut scores = Scores { lower: scale.loss_with(1), upper: scale.win_with(2) };
+        let mut scores = scale.without_win_at_once();
         while scores.lower < scores.upper && !(is_weak && scores.has_outcome()) {
             let target = match columns::fits(self.rules) {
                 true => scores.next_from_draw(if is_weak { i32::MAX } else { scale.quick_win() }),
@@ -80,6 +80,8 @@ impl Solver {
                 scale.bounds(Scores::exactly(scale.win_with(1)))
             }
             next if next.legal().is_empty() => scale.bounds(Scores::exactly(0)),
+            // On a large board, even a look for a win at once after every move takes seconds.
+            _ if control.is_stopped() => scale.bounds(scale.without_win_at_once()),
             next => self.solve(&next, is_weak, control).before(),
         }
     }

@@ -153,6 +153,11 @@ impl Scale {
         if number > self.cells { 0 } else { (self.cells + 1) / 2 + 1 - (number + 1) / 2 }
     }
 
+    /// The scores that a mover who does not win at once may have.
+    pub(super) fn without_win_at_once(self) -> Scores {
+        Scores { lower: self.loss_with(1), upper: self.win_with(2) }
+    }
+
     /// The score of a win that leaves about two fifths of the board empty.
     pub(super) fn quick_win(self) -> i32 {
         self.cells / 5 + 1
