@@ -10,6 +10,7 @@ use rules::connect::Rules;
 
 const DEAD: u8 = 0;
 const ONE: u8 = 1;
+const OPEN_ONE: u8 = 2;
 const THREE: u8 = 5;
 const OPEN_THREE: u8 = 6;
 const FOUR: u8 = 7;
@@ -69,8 +70,9 @@ pub(super) struct Shape {
 impl Shape {
     /// The inputs of the network that it sets.
     pub(super) fn inputs(self) -> [usize; 3] {
-        let details =
-            [self.best_lines.saturating_sub(1), self.next_lines, self.distance.saturating_sub(1)];
+        // In five in a row, only the least kinds can be without a stone.
+        let distance = self.distance.saturating_sub(u8::from(self.kind > OPEN_ONE));
+        let details = [self.best_lines.saturating_sub(1), self.next_lines, distance];
         std::array::from_fn(|detail| {
             (usize::from(self.kind) * 3 + detail) * GRADES
                 + usize::from(details[detail]).min(GRADES - 1)

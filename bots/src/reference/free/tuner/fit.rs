@@ -11,6 +11,7 @@ use rules::connect::{Board, Cell};
 
 use super::super::Engine;
 use super::super::network::{FEATURES, POOLING, Row, SCORE_UNIT, Weights, add, dot, rows, seen_by};
+use super::super::search::Search;
 use super::super::shapes::{IDLE, Pair, Shape};
 use super::games::{Game, rules};
 use crate::reference::{Allowance, DECISIVE};
@@ -59,39 +60,59 @@ fn sigmoid(number: f32) -> f32 {
     1.0 / (1.0 + (-number).exp())
 }
 
+impl Lesson {
+    /// The position of `search`, in which `played` had this score. A forced move teaches nothing.
+    fn of(search: &mut Search<'_>, played: usize, score: i32, game: &Game) -> Option<Lesson> {
+        if search.forced(0).is_some() {
+            return None;
+        }
+        search.list_moves();
+        let mut cells: Vec<_> = search.moves.drain(..).map(|next| next.cell()).collect();
+        let (choices, best) = (cells.len(), cells.iter().position(|&cell| cell == played));
+        if search.is_pressed() {
+            let rest: Vec<_> =
+                search.stones.active().filter(|cell| !cells.contains(cell)).collect();
+            cells.extend(rest);
+        }
+        let mover = search.stones.mover;
+        let result = (1 + game.result * [1, -1][mover]) as f32 / 2.0;
+        let expected = sigmoid(score as f32 / SCORE_UNIT);
+        Some(Lesson {
+            mover,
+            cells: cells.iter().map(|&cell| search.stones.pairs(cell)).collect(),
+            choices,
+            best: best.filter(|_| score > -DECISIVE),
+            points: expected + RESULT_SHARE * (result - expected),
+        })
+    }
+}
+
 impl Lessons {
     pub(super) fn new(games: &[Game]) -> Lessons {
-        // The shapes are the same on every board, and no weight is used.
-        let mut engine = Engine::with(rules(15), Weights(Vec::new()));
-        let mut lessons = Vec::new();
-        for game in games {
-            let mut search = engine.search(&Board::new(rules(game.side)), Allowance::by_nodes(0));
-            for &(row, col, score) in &game.moves {
-                let (played, mover) = (search.stones.index(Cell { row, col }), search.stones.mover);
-                if let (Some(score), None) = (score, search.forced(0)) {
-                    search.list_moves();
-                    let mut cells: Vec<_> =
-                        search.moves.drain(..).map(|next| next.cell()).collect();
-                    let (choices, best) =
-                        (cells.len(), cells.iter().position(|&cell| cell == played));
-                    if search.is_pressed() {
-                        let rest = search.stones.active().filter(|cell| !cells.contains(cell));
-                        cells.extend(rest.collect::<Vec<_>>());
-                    }
-                    let result = (1 + game.result * [1, -1][mover]) as f32 / 2.0;
-                    let expected = sigmoid(score as f32 / SCORE_UNIT);
-                    lessons.push(Lesson {
-                        mover,
-                        cells: cells.iter().map(|&cell| search.stones.pairs(cell)).collect(),
-                        choices,
-                        best: best.filter(|_| score > -DECISIVE),
-                        points: expected + RESULT_SHARE * (result - expected),
-                    });
+        let mut all = Lessons { lessons: Vec::new(), pairs: vec![Default::default()] };
+        for connect in 4..=6 {
+            // The shapes are the same on every size of board, and no weight is used.
+            let mut engine = Engine::with(rules(connect, connect), Weights(Vec::new()));
+            let first = all.lessons.len();
+            for game in games.iter().filter(|game| game.connect == connect) {
+                let start = Board::new(rules(game.side, connect));
+                let mut search = engine.search(&start, Allowance::by_nodes(0));
+                for &(row, col, score) in &game.moves {
+                    let played = search.stones.index(Cell { row, col });
+                    let lesson =
+                        score.and_then(|score| Lesson::of(&mut search, played, score, game));
+                    all.lessons.extend(lesson);
+                    search.stones.play(played);
                 }
-                search.stones.play(played);
             }
+            // Each engine numbers its pairs from 1.
+            let cells = all.lessons[first..].iter_mut().flat_map(|lesson| &mut lesson.cells);
+            for pair in cells.flatten().filter(|pair| **pair != IDLE) {
+                *pair += all.pairs.len() as Pair - 1;
+            }
+            all.pairs.extend(&engine.shapes.pairs[1..]);
         }
-        Lessons { lessons, pairs: engine.shapes.pairs }
+        all
     }
 
     pub(super) fn len(&self) -> usize {
