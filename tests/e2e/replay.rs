@@ -94,11 +94,22 @@ fn analysis_marks_each_kind_of_mistake_with_the_better_move() {
         "move 4 missed a block; 2,2 blocks (proven)",
         "move 5 missed a win; 2,2 wins at once (proven)",
         "proven at every move",
+        "The turning point was move 2, after which X human had a won game to the end (proven).",
     ];
     says(&shown, &phrases);
     let marks = dir.json("replay --analyse --budget 100s")["analysis"]["marks"].take();
     assert_eq!(column(&marks, "move"), [2, 4, 5]);
     assert_eq!(marks[0]["better"], json!({"row": 0, "col": 0}));
+}
+
+#[test]
+fn analysis_says_when_a_game_was_lost_from_the_opening() {
+    let dir = TestDir::basic();
+    dir.run("play reference reference --game tictactoe --moves '1,1 0,1' --time 60s").ok();
+    dir.run("replay --analyse --budget 100s")
+        .prints(&["lost from the opening", "after the 2 moves"]);
+    let found = dir.json("replay --analyse --budget 100s")["analysis"]["turning_point"].take();
+    assert_eq!(found, json!({"move": 2, "winner": 1, "opening": true, "proven": true}));
 }
 
 #[test]

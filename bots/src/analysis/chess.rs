@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rules::chess::{Board, Step};
-use rules::{Move, Position};
+use rules::{Move, Position, Seat};
 
-use super::{Analysis, LEAST_SEARCH, Mark, Slip, sure};
+use super::{Analysis, LEAST_SEARCH, Mark, Review, Slip, TurningPoint, sure};
 use crate::reference::{Level, Memory};
 use crate::solver::Outcome;
 
@@ -15,7 +15,13 @@ use crate::solver::Outcome;
 const BLUNDER: i32 = 200;
 const ROUT: i32 = 1000;
 
-pub(super) fn analyse(start: Board, moves: &[Step], given: usize, budget: Duration) -> Analysis {
+pub(super) fn review(
+    start: Board,
+    moves: &[Step],
+    given: usize,
+    winner: Option<Seat>,
+    budget: Duration,
+) -> Review {
     let started = Instant::now();
     let mut boards = vec![start];
     moves.iter().enumerate().for_each(|(index, &step)| boards.push(boards[index].after(step)));
@@ -29,8 +35,14 @@ pub(super) fn analyse(start: Board, moves: &[Step], given: usize, budget: Durati
     };
     let (mut marks, mut later) =
         (Vec::new(), (given <= moves.len()).then(|| judge(moves.len())).flatten());
+    let mut ahead_from = moves.len();
     for index in (given..moves.len()).rev() {
         let (own, number) = (judge(index), index + 1);
+        // The winner made the last move.
+        let sign = if (moves.len() - number).is_multiple_of(2) { 1 } else { -1 };
+        if ahead_from == number && own.is_some_and(|(_, score)| sign * score >= BLUNDER) {
+            ahead_from = index;
+        }
         let opinion = own.zip(later).and_then(|((better, before), (_, after))| {
             let is_worse =
                 sure(-after).unwrap_or(Outcome::Draw) < sure(before).unwrap_or(Outcome::Draw);
@@ -50,7 +62,15 @@ pub(super) fn analyse(start: Board, moves: &[Step], given: usize, budget: Durati
         later = own;
     }
     marks.reverse();
-    Analysis { marks, proven_from: moves.len(), is_solvable: false, outcome_there: None }
+    let turning_point = winner.filter(|_| ahead_from < moves.len()).map(|winner| TurningPoint {
+        number: ahead_from,
+        winner,
+        is_opening: ahead_from == given,
+        is_proven: false,
+    });
+    let analysis =
+        Analysis { marks, proven_from: moves.len(), is_solvable: false, outcome_there: None };
+    Review { analysis, turning_point }
 }
 
 fn at_sight(board: &Board, played: Step, number: usize) -> Option<Mark> {

@@ -5,109 +5,169 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rules::connect::{Board, Cell, Rules};
-use rules::{Move, Position};
+use rules::{Move, Seat};
 
-use super::{Analysis, LEAST_SEARCH, Mark, Slip, sure};
-use crate::reference::{Level, Memory};
+use super::{Analysis, LEAST_SEARCH, Mark, Review, Slip, TurningPoint, sure};
+use crate::reference::{self, Memory, book};
 use crate::solver::{Control, NoMemory, Outcome, Solver};
 
 const TABLE_BYTES: u64 = 128 << 20;
 
-pub(super) fn analyse(
+/// What is thought of one position.
+#[derive(Clone, Copy, Default)]
+struct Finding {
+    /// For the mover; `None` if the game is still open, as far as `reference` can see.
+    outcome: Option<Outcome>,
+    is_proven: bool,
+    /// A move that keeps the outcome. It is looked for only where the played move may not.
+    best: Option<Cell>,
+}
+
+/// A game, with a position and a finding before each move and after the last.
+struct Study<'a> {
+    moves: &'a [Cell],
+    given: usize,
+    boards: Vec<Board>,
+    findings: Vec<Option<Finding>>,
+}
+
+pub(super) fn review(
     rules: Rules,
     moves: &[Cell],
     given: usize,
+    winner: Option<Seat>,
     budget: Duration,
     threads: usize,
-) -> Result<Analysis, NoMemory> {
+) -> Result<Review, NoMemory> {
     let started = Instant::now();
     let mut boards = vec![Board::new(rules)];
     moves.iter().enumerate().for_each(|(index, &cell)| boards.push(boards[index].after(cell)));
-    let mark = |(index, &cell): (usize, _)| at_sight(&boards[index], cell, index + 1);
-    let mut marks: Vec<_> = moves.iter().enumerate().map(mark).collect();
+    let mut study = Study { moves, given, findings: vec![None; boards.len()], boards };
+    let mut proven_from = moves.len();
+    if budget >= LEAST_SEARCH && given < moves.len() {
+        // Where the solver seldom gets far, the time is of more use to the search.
+        let thirds = if reference::has_threat_search(rules) { 1 } else { 2 };
+        let control = Control::until(Some(started + budget * thirds / 3));
+        proven_from = study.prove(&Solver::new(rules, TABLE_BYTES, threads)?, &control, winner);
+        study.judge(proven_from, started + budget);
+        study.settle();
+    }
+    let proof = study.findings[proven_from].filter(|_| proven_from < moves.len());
+    let analysis = Analysis {
+        marks: (given..moves.len()).filter_map(|index| study.mark(index)).collect(),
+        proven_from,
+        is_solvable: true,
+        outcome_there: proof.and_then(|finding| finding.outcome),
+    };
+    Ok(Review { analysis, turning_point: winner.and_then(|winner| study.turning_point(winner)) })
+}
 
-    if budget < LEAST_SEARCH {
-        let marks = marks.into_iter().skip(given).flatten().collect();
-        return Ok(Analysis {
-            marks,
-            proven_from: moves.len(),
-            is_solvable: true,
-            outcome_there: None,
-        });
+impl Study<'_> {
+    /// What the move that was played in a position is thought to leave to its player.
+    fn played(&self, index: usize) -> Option<Outcome> {
+        Some(self.findings.get(index + 1).copied()??.outcome?.opposite())
     }
 
-    let (solver, control) =
-        (Solver::new(rules, TABLE_BYTES, threads)?, Control::until(Some(started + budget * 2 / 3)));
-    let (mut proven_from, mut outcome_there) = (moves.len(), None);
-    for index in (given..moves.len()).rev() {
-        let (board, cell) = (&boards[index], moves[index]);
-        let outcomes =
-            solver.solve_move(board, cell, true, &control).outcome().and_then(
-                |after| match after {
-                    Outcome::Win => Some((after, after)),
-                    _ => Some((solver.solve(board, true, &control).outcome()?, after)),
-                },
-            );
-        let Some((before, after)) = outcomes else { break };
-        if let Some(mark) = &mut marks[index] {
-            (mark.before, mark.after) = (Some(before), Some(after));
-        } else if after < before {
-            let score = i32::from(before == Outcome::Win);
-            let keeps = |&cell: &Cell| solver.keeps(board, cell, score, &control) == Some(true);
-            let Some(better) = board.legal().into_iter().find(keeps).map(Move::Stone) else {
-                break;
+    /// Solves the positions from the end back, and returns the earliest that it reached.
+    fn prove(&mut self, solver: &Solver, control: &Control, winner: Option<Seat>) -> usize {
+        for index in (self.given..self.boards.len()).rev() {
+            let (board, played) = (&self.boards[index], self.played(index));
+            let solved = || {
+                let outcome = solver.solve(board, true, control).outcome()?;
+                match played.is_some_and(|played| played < outcome) {
+                    true => Some((Some(solver.keeper(board, outcome, control)?), outcome)),
+                    false => Some((None, outcome)),
+                }
             };
-            let (before, after) = (Some(before), Some(after));
-            marks[index] = Some(Mark {
-                number: index + 1,
-                slip: Slip::ChangedOutcome,
-                before,
-                after,
-                better,
-                is_proven: true,
+            let found = match played {
+                Some(Outcome::Win) => Some((None, Outcome::Win)),
+                None if winner.is_some() => Some((None, Outcome::Loss)),
+                None if board.legal().is_empty() => Some((None, Outcome::Draw)),
+                _ => book::look_up(board)
+                    .map(|(cell, outcome)| (Some(cell), outcome))
+                    .or_else(solved),
+            };
+            let Some((best, outcome)) = found else { return (index + 1).min(self.moves.len()) };
+            self.findings[index] = Some(Finding { outcome: Some(outcome), is_proven: true, best });
+        }
+        self.given
+    }
+
+    /// Asks `reference` about the positions that have no finding, from the last back.
+    fn judge(&mut self, last: usize, deadline: Instant) {
+        let (mut memory, mut rng) = (Memory::default(), ChaCha8Rng::seed_from_u64(0));
+        // Until the first open position, the game's turning point is still being looked for.
+        let mut is_decided = true;
+        for index in (self.given..=last).rev() {
+            if self.findings[index].is_some() {
+                continue;
+            }
+            let (board, played) = (&self.boards[index], self.played(index));
+            is_decided &= matches!(played, Some(Outcome::Win | Outcome::Loss));
+            let left = deadline.saturating_duration_since(Instant::now());
+            if left.is_zero() && !is_decided {
+                break;
+            }
+            let positions = (index + 1 - self.given) as u32;
+            let until =
+                Instant::now() + left / if is_decided { positions.min(3) } else { positions };
+            let losing = (played == Some(Outcome::Loss)).then(|| self.moves[index]);
+            self.findings[index] = Some(if played == Some(Outcome::Win) {
+                Finding { outcome: played, ..Finding::default() }
+            } else {
+                let (cell, info) = memory.choose_other_than(board, losing, until, &mut rng);
+                // The search gives a losing move only where that is forced.
+                let is_forced = info.verdict().is_none() && self.moves.get(index) == Some(&cell);
+                let outcome = match info.proved() {
+                    None if is_forced || losing == Some(cell) => played,
+                    proved => proved.or(info.verdict().and_then(sure)),
+                };
+                Finding { outcome, is_proven: info.proved().is_some(), best: Some(cell) }
             });
         }
-        (proven_from, outcome_there) = (index, Some(before));
     }
 
-    let (mut memory, mut rng) = (Memory::default(), ChaCha8Rng::seed_from_u64(0));
-    let mut later = None;
-    for index in (given..=proven_from).rev().filter(|&index| !boards[index].legal().is_empty()) {
-        let left = (started + budget).saturating_duration_since(Instant::now());
-        if left.is_zero() || proven_from <= given {
-            break;
-        }
-        let deadline = Instant::now() + left / (index + 1 - given) as u32;
-        let (better, info) = memory.choose(
-            &Position::Connect(boards[index].clone()),
-            Level::TOP,
-            deadline,
-            &mut rng,
-        );
-        // A forced block is played with no search, so its value is that of what follows it.
-        let score = info.verdict().or(later.map(|later: i32| -later));
-        if let (Some(score), Some(later)) = (score, std::mem::replace(&mut later, score)) {
-            let (before, after) = (sure(score), sure(-later));
-            let is_worse = after.unwrap_or(Outcome::Draw) < before.unwrap_or(Outcome::Draw);
-            if is_worse && better != Move::Stone(moves[index]) {
-                marks[index].get_or_insert(Mark {
-                    number: index + 1,
-                    slip: Slip::ChangedOutcome,
-                    before,
-                    after,
-                    better,
-                    is_proven: false,
-                });
+    /// Carries a win forward along moves that keep it, where the later search did not see it.
+    fn settle(&mut self) {
+        for index in self.given..self.moves.len() {
+            let (Some(now), Some(next)) = (self.findings[index], &mut self.findings[index + 1])
+            else {
+                continue;
+            };
+            let is_kept = now.outcome == Some(Outcome::Loss) || now.best == Some(self.moves[index]);
+            if is_kept && next.outcome.is_none() {
+                next.outcome = now.outcome.map(Outcome::opposite);
             }
         }
     }
-    let mut marks: Vec<_> = marks.into_iter().skip(given).flatten().collect();
-    // A game cannot be lost twice with nothing given back: the later loss only came into view later.
-    marks.dedup_by(|later, earlier| {
-        let is_same_side = (later.number - earlier.number) % 2 == 0;
-        !later.is_proven && is_same_side && earlier.after == Some(Outcome::Loss)
-    });
-    Ok(Analysis { marks, proven_from, is_solvable: true, outcome_there })
+
+    fn mark(&self, index: usize) -> Option<Mark> {
+        let (played, number) = (self.moves[index], index + 1);
+        let sighted = at_sight(&self.boards[index], played, number);
+        let (Some(now), Some(next)) = (self.findings[index], self.findings[number]) else {
+            return sighted;
+        };
+        let (before, after) = (now.outcome, self.played(index));
+        let is_proven = now.is_proven && next.is_proven;
+        if let Some(mark) = sighted {
+            return Some(if is_proven { Mark { before, after, ..mark } } else { mark });
+        }
+        let is_worse = after.unwrap_or(Outcome::Draw) < before.unwrap_or(Outcome::Draw);
+        let better = Move::Stone(now.best.filter(|&best| is_worse && best != played)?);
+        Some(Mark { number, slip: Slip::ChangedOutcome, before, after, better, is_proven })
+    }
+
+    fn turning_point(&self, winner: Seat) -> Option<TurningPoint> {
+        let is_won = |&index: &usize| {
+            let won =
+                if self.boards[index].mover() == winner { Outcome::Win } else { Outcome::Loss };
+            self.findings[index].is_some_and(|finding| finding.outcome == Some(won))
+        };
+        let number = (self.given..self.moves.len()).rev().take_while(is_won).last()?;
+        let around = &self.findings[number.saturating_sub(1).max(self.given)..=number];
+        let is_proven = around.iter().all(|finding| finding.is_some_and(|found| found.is_proven));
+        Some(TurningPoint { number, winner, is_opening: number == self.given, is_proven })
+    }
 }
 
 /// A mistake that needs no search. Where no move stops every threat, none is a missed block.

@@ -5,7 +5,7 @@ mod connect;
 
 use std::time::Duration;
 
-use rules::{Game, Move, Position};
+use rules::{Game, Move, Position, Seat};
 use serde::Serialize;
 
 use crate::reference::DECISIVE;
@@ -66,18 +66,50 @@ pub fn analyse(
     budget: Duration,
     threads: usize,
 ) -> Result<Analysis, NoMemory> {
-    let moves = game.moves().iter().copied();
+    review(game, given, budget, threads).map(|review| review.analysis)
+}
+
+/// An analysis, with where the game was decided.
+pub struct Review {
+    /// The mistakes.
+    pub analysis: Analysis,
+    /// It is `None` unless the game was won on the board, and there was time to search.
+    pub turning_point: Option<TurningPoint>,
+}
+
+/// The move after which the winner never let the game go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct TurningPoint {
+    /// The move's number, from 1, or 0 for the start.
+    #[serde(rename = "move")]
+    pub number: usize,
+    /// Who won.
+    pub winner: Seat,
+    /// Whether the game was won before either player chose a move.
+    #[serde(rename = "opening")]
+    pub is_opening: bool,
+    /// If not, it is only the opinion of `reference`.
+    #[serde(rename = "proven")]
+    pub is_proven: bool,
+}
+
+/// Like [`analyse`].
+pub(crate) fn review(
+    game: &Game,
+    given: usize,
+    budget: Duration,
+    threads: usize,
+) -> Result<Review, NoMemory> {
+    let (moves, winner) = (game.moves().iter().copied(), game.ending().and_then(|end| end.winner));
     match game.origin().position() {
         Position::Connect(board) => {
             let cells: Vec<_> = moves.filter_map(Move::cell).collect();
-            connect::analyse(board.rules(), &cells, given, budget, threads)
+            connect::review(board.rules(), &cells, given, winner, budget, threads)
         }
-        Position::Chess(board) => Ok(chess::analyse(
-            board,
-            &moves.filter_map(Move::step).collect::<Vec<_>>(),
-            given,
-            budget,
-        )),
+        Position::Chess(board) => {
+            let steps: Vec<_> = moves.filter_map(Move::step).collect();
+            Ok(chess::review(board, &steps, given, winner, budget))
+        }
     }
 }
 

@@ -13,8 +13,9 @@ use std::time::Duration;
 use rules::any::{Game, Move, Rules};
 use rules::connect::Board;
 
+pub use crate::analysis::{Review, TurningPoint};
 use crate::solver::NoMemory;
-use crate::{Analysis, Builtin};
+use crate::{Builtin, analysis};
 
 /// What to use instead, if `bot` cannot play a game.
 pub fn objection(bot: &Builtin, rules: &Rules) -> Option<&'static str> {
@@ -35,14 +36,14 @@ pub fn suggest(game: &Game, time_ms: u32) -> Option<Move> {
     game.built_in().map(|game| Builtin::suggest(game, time_ms).into())
 }
 
-/// See [`crate::analyse`].
-pub fn analyse(
+/// Like [`crate::analyse`].
+pub fn review(
     game: &Game,
     given: usize,
     budget: Duration,
     threads: usize,
-) -> Option<Result<Analysis, NoMemory>> {
-    game.built_in().map(|game| crate::analyse(game, given, budget, threads))
+) -> Option<Result<Review, NoMemory>> {
+    game.built_in().map(|game| analysis::review(game, given, budget, threads))
 }
 
 /// Whether the game has a solver.

@@ -2,18 +2,20 @@
 
 use std::time::Duration;
 
+use bots::any::{Review, TurningPoint};
 use bots::solver::Outcome;
 use bots::{Analysis, Mark, Slip};
+use common::text::count;
 use common::{Error, Result};
 use rules::any::{Game, Record, Rules, Seat};
 use serde_json::json;
 
 /// `record` must be one that replays.
-pub fn analyse(record: &Record, budget: Duration) -> Result<Analysis> {
+pub fn analyse(record: &Record, budget: Duration) -> Result<Review> {
     check_offered(&record.rules)?;
     let analysis = || {
         let game = record.replay().expect("it was replayed before");
-        bots::any::analyse(&game, record.opening, budget, num_cpus::get()).expect("it is offered")
+        bots::any::review(&game, record.opening, budget, num_cpus::get()).expect("it is offered")
     };
     bots::solver::on_deep_stack(analysis).map_err(Error::host)
 }
@@ -54,9 +56,24 @@ pub fn sentence(game: &Game, mark: &Mark) -> String {
 /// What there is to say of the game as a whole, besides its mistakes.
 pub fn finding(
     record: &Record,
-    analysis: &Analysis,
+    Review { analysis, turning_point }: &Review,
     called: impl Fn(Seat) -> String,
 ) -> Option<String> {
+    if let Some(TurningPoint { number, winner, is_opening, is_proven }) = *turning_point {
+        let (winner, certainty) = (called(winner.into()), certainty(is_proven));
+        return Some(match (is_opening, number) {
+            (true, 0) => format!("{winner} had a won game from the start ({certainty})."),
+            (true, _) => format!(
+                "The game was lost from the opening: {winner} had a won game after the {} that \
+                 the players were given ({certainty}).",
+                count(number, "move")
+            ),
+            (false, _) => format!(
+                "The turning point was move {number}, after which {winner} had a won game to the \
+                 end ({certainty})."
+            ),
+        });
+    }
     let from = analysis.proven_from;
     let Some(outcome @ (Outcome::Win | Outcome::Loss)) = analysis.outcome_there else {
         return analysis.marks.is_empty().then(|| "No mistake was found.".into());
@@ -66,6 +83,10 @@ pub fn finding(
         called(record.players.seats().find(|&seat| (seat == mover) == (outcome == Outcome::Win))?);
     let when = if from == 0 { "from the start" } else { &format!("already after move {from}") };
     Some(format!("{winner} had a won game {when} (proven)."))
+}
+
+pub fn certainty(is_proven: bool) -> &'static str {
+    if is_proven { "proven" } else { "the reference's opinion" }
 }
 
 /// How far the analysis got.
@@ -90,7 +111,7 @@ pub fn noun(outcome: Outcome) -> &'static str {
     }
 }
 
-pub fn to_json(game: &Game, analysis: &Analysis) -> serde_json::Value {
+pub fn to_json(game: &Game, Review { analysis, turning_point }: &Review) -> serde_json::Value {
     let fields = |mark: &Mark| {
         json!({
             "move": mark.number,
@@ -103,5 +124,5 @@ pub fn to_json(game: &Game, analysis: &Analysis) -> serde_json::Value {
         })
     };
     let marks: Vec<_> = analysis.marks.iter().map(fields).collect();
-    json!({ "proven_from": analysis.proven_from, "marks": marks })
+    json!({ "proven_from": analysis.proven_from, "marks": marks, "turning_point": turning_point })
 }

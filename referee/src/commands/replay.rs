@@ -172,10 +172,10 @@ fn show(stored: &StoredGames, record: &Record, scoring: Scoring, args: &Args) ->
             .remedy(format!("give --ply from 0 to {last}")));
     }
     let ply = args.ply.unwrap_or(last);
-    let mut analysis = None;
+    let (budget, mut analysis) = (Duration::from_millis(args.budget.0.into()), None);
     if args.analyse {
         signals::exit_on_interrupt()?;
-        analysis = Some(analysis::analyse(record, Duration::from_millis(args.budget.0.into()))?);
+        analysis = Some(analysis::analyse(record, budget)?);
     }
     if let Some(analysis) = analysis.as_ref().filter(|_| format == Format::Json) {
         let analysis = analysis::to_json(&game, analysis);
@@ -183,7 +183,7 @@ fn show(stored: &StoredGames, record: &Record, scoring: Scoring, args: &Args) ->
     }
     let is_interactive = io::stdin().is_terminal() && console::terminal_size().is_some();
     if is_interactive && !args.logs && !args.analyse {
-        view::step_through(record, &game, ply, &signals::stop_on_interrupt()?)?;
+        view::step_through(record, &game, ply, budget, &signals::stop_on_interrupt()?)?;
         return console::print(&view::scoring_text(record, scoring));
     }
     game = game.rewound(ply)?;

@@ -1,23 +1,28 @@
 //! The mistakes in a game, in words.
 
-use bots::{Analysis, Mark};
+use bots::Mark;
+use bots::any::Review;
 use common::text::BOLD;
 use rules::any::{Game, Record};
-use runner::analysis::{finding, reach, sentence};
+use runner::analysis::{certainty, finding, reach, sentence};
 
 use super::game::recorded_player;
 
 /// The line about one mistake.
-fn mark_line(record: &Record, game: &Game, mark: &Mark) -> String {
+pub(super) fn mark_line(record: &Record, game: &Game, mark: &Mark) -> String {
     let mover = recorded_player(record, record.moves[mark.number - 1].seat);
-    let certainty = if mark.is_proven { "proven" } else { "the reference's opinion" };
-    format!("{mover}: {} ({certainty})\n", sentence(game, mark))
+    format!("{mover}: {} ({})\n", sentence(game, mark), certainty(mark.is_proven))
 }
 
-pub(crate) fn analysis_text(record: &Record, game: &Game, analysis: &Analysis) -> String {
+/// The line about the game as a whole, if there is one.
+pub(super) fn finding_line(record: &Record, review: &Review) -> String {
+    let finding = finding(record, review, |seat| recorded_player(record, seat));
+    finding.map_or(String::new(), |finding| finding + "\n")
+}
+
+pub(crate) fn analysis_text(record: &Record, game: &Game, review: &Review) -> String {
+    let (analysis, finding) = (&review.analysis, finding_line(record, review));
     let lines: String = analysis.marks.iter().map(|mark| mark_line(record, game, mark)).collect();
-    let finding = finding(record, analysis, |seat| recorded_player(record, seat));
-    let finding = finding.map_or(String::new(), |finding| finding + "\n");
     let may_prove_more = analysis.is_solvable && analysis.proven_from > record.opening;
     let advice = if may_prove_more { " A longer --budget may prove more." } else { "" };
     format!("\n{BOLD}Analysis{BOLD:#}\n{finding}{lines}{}{advice}\n", reach(record, analysis))

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use bots::any::Review;
 use common::{Error, Result};
 use regex_lite::Regex;
 use rules::any::{
@@ -144,12 +145,12 @@ impl GameData {
         }
         let analysis = budget.map(|budget| analysis::analyse(record, budget)).transpose()?;
         let marks = analysis.as_ref().map(|found| analysis::to_json(&game, found)["marks"].take());
-        let words = |found| {
+        let words = |found: &Review| {
             let finding =
                 analysis::finding(record, found, |s| mask.name(&record.players[s]).into());
             finding
                 .into_iter()
-                .chain([analysis::reach(record, found)])
+                .chain([analysis::reach(record, &found.analysis)])
                 .collect::<Vec<_>>()
                 .join(" ")
         };
