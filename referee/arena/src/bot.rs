@@ -77,7 +77,7 @@ pub(crate) struct Bot {
     pub(crate) farewell: Vec<u8>,
     /// Its CPU time when it was paused, if it is.
     paused_at: Option<Duration>,
-    /// Drains standard error, also while the other bot thinks.
+    /// Drains standard error, also while another bot thinks.
     errors: JoinHandle<()>,
 }
 

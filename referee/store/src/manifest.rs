@@ -128,12 +128,16 @@ impl Manifest {
 
     /// Refuses a game of three or four, for a command that shows standings.
     pub fn require_two_players(&self) -> Result<()> {
-        let players = self.settings.rules.players();
-        if players == 2 {
+        if self.has_standings() {
             return Ok(());
         }
+        let players = self.settings.rules.players();
         Err(Error::input(format!("the run is a game of {players} players, and standings are for games of two"))
             .remedy("`referee replay RUN ID` shows the game, and `referee report RUN ID --out game.html` makes a page of it"))
+    }
+
+    pub(crate) fn has_standings(&self) -> bool {
+        self.settings.rules.players() == 2
     }
 
     /// The one game of a run of `play`.

@@ -76,7 +76,7 @@ impl RunWatch {
             let manifest = Manifest::read(run);
             let may_follow = |it: Manifest| {
                 it.settings.qualifier().is_some()
-                    || (self.current.is_none() && it.require_two_players().is_ok())
+                    || (self.current.is_none() && it.has_standings())
             };
             manifest.is_ok_and(may_follow)
         });
@@ -111,7 +111,7 @@ impl RunFolder {
 
     /// False for a game of three or four players.
     fn has_standings(&self) -> bool {
-        Manifest::read(self).map_or(true, |manifest| manifest.require_two_players().is_ok())
+        Manifest::read(self).map_or(true, |manifest| manifest.has_standings())
     }
 }
 

@@ -156,7 +156,7 @@ impl Game {
         self.state.board()
     }
 
-    /// The game, if it is a built-in one. The solver, analysis and the strong bots need that.
+    /// The game, if it is a built-in game of two. The solver, analysis and the strong bots need that.
     pub fn built_in(&self) -> Option<&crate::Game> {
         if let Board::BuiltIn(game) = self.board() { Some(game) } else { None }
     }

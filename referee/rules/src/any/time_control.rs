@@ -77,9 +77,14 @@ fn millis(ms: u32) -> Duration {
     Duration::from_millis(ms.into())
 }
 
+/// How many more moves a clock must last for, after `plies`.
+fn moves_to_come(rules: &Rules, plies: usize) -> u32 {
+    rules.most_own_moves(plies).unwrap_or(MOVES_IF_UNKNOWN)
+}
+
 /// What is held back for each move that may come. Over the longest game, it is half a clock at most.
 fn reserve(total_ms: u32, rules: &Rules) -> Duration {
-    let moves = rules.most_own_moves(0).unwrap_or(MOVES_IF_UNKNOWN);
+    let moves = moves_to_come(rules, 0);
     MOST_RESERVE.min(millis(total_ms) / (2 * (moves + 1)))
 }
 
@@ -132,7 +137,7 @@ impl TimeControl {
         let Some(GameClock::Total { total_ms, increment_ms }) = self.game_clock else {
             return self.time_ms;
         };
-        let moves = rules.most_own_moves(0).unwrap_or(MOVES_IF_UNKNOWN);
+        let moves = moves_to_come(rules, 0);
         let even_share = (millis(total_ms) / (moves + 1)).saturating_sub(reserve(total_ms, rules));
         (even_share.as_millis() as u32).max(increment_ms.min(total_ms / 4 * 3)).max(1)
     }
@@ -220,7 +225,7 @@ impl Timers {
         let Some(GameClock::Total { total_ms, increment_ms }) = self.control.game_clock else {
             return Allowance { time_ms, limit: millis(time_ms) + left, debt };
         };
-        let coming = self.rules.most_own_moves(plies).unwrap_or(MOVES_IF_UNKNOWN);
+        let coming = moves_to_come(&self.rules, plies);
         let spare = left.saturating_sub(reserve(total_ms, &self.rules) * coming);
         let share = spare / (coming + 1).min(MOVES_AHEAD) + millis(increment_ms);
         let advised = share.min(left / 4 * 3).clamp(LEAST, millis(NO_LIMIT - 1));

@@ -20,8 +20,6 @@ pub struct Seat(u8);
 impl Seat {
     /// Player 1.
     pub const FIRST: Seat = Seat(0);
-    /// Player 2.
-    pub const SECOND: Seat = Seat(1);
 
     /// The seats of a game of this many players, in the order of play.
     pub fn all(players: usize) -> impl Iterator<Item = Seat> + Clone {
