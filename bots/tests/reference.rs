@@ -104,6 +104,18 @@ fn a_win_by_open_threes_is_found_and_carried_through() {
 }
 
 #[test]
+fn every_move_is_legal_where_little_is_left_to_search() {
+    for (rows, cols, connect) in [(1, 12, 4), (9, 2, 5), (4, 4, 4), (5, 5, 5), (1, 64, 6)] {
+        let (rules, mut cells) = (Rules::new(rows, cols, connect, false).unwrap(), Vec::new());
+        while !board(rules, &cells).legal().is_empty() {
+            let (cell, _) = answer("reference", rules, &cells, 20);
+            assert!(board(rules, &cells).legal().contains(&cell), "{rules}: {cells:?}");
+            cells.push(cell);
+        }
+    }
+}
+
+#[test]
 fn a_move_from_the_book_is_proved_in_either_mirror_image() {
     for (moves, cols, outcome) in [
         ("", &[3][..], "win"),

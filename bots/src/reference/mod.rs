@@ -71,18 +71,20 @@ struct Allowance {
     depth: u32,
     /// No deeper search is begun once this many positions have been visited.
     nodes: u64,
+    /// Whether the book and the solver may be used too.
+    may_prove: bool,
     /// A cell that is known to lose, and is played only if it is forced.
     avoid: Option<Cell>,
 }
 
 impl Allowance {
     fn until(deadline: Instant) -> Allowance {
-        Allowance { deadline, depth: u32::MAX, nodes: u64::MAX, avoid: None }
+        Allowance { deadline, depth: u32::MAX, nodes: u64::MAX, may_prove: true, avoid: None }
     }
 
     /// It has no time limit, so its search is the same on every machine.
     fn by_nodes(nodes: u64) -> Allowance {
-        Allowance { depth: u32::MAX - 1, nodes, ..Allowance::until(Instant::now() + NEVER) }
+        Allowance { nodes, may_prove: false, ..Allowance::until(Instant::now() + NEVER) }
     }
 }
 
@@ -140,7 +142,8 @@ impl Memory {
         if rng.random_range(0..100) < careless {
             return (simple::tactical(position, rng), Info::default());
         }
-        self.search(position, Allowance { depth, ..Allowance::until(deadline) }, rng)
+        let may_prove = level.0 == Level::TOP.0;
+        self.search(position, Allowance { depth, may_prove, ..Allowance::until(deadline) }, rng)
     }
 
     /// The top level's move, which is `avoid` only if that is forced.
@@ -185,17 +188,17 @@ impl Memory {
     }
 
     fn place(&mut self, board: &Board, allowance: Allowance, rng: &mut impl Rng) -> (Cell, Info) {
-        let Allowance { deadline, depth, .. } = allowance;
+        let Allowance { deadline, may_prove, .. } = allowance;
         let rules = board.rules();
         if self.rules != Some(rules) {
             *self = Memory { rules: Some(rules), ..Memory::default() };
         }
-        if let Some((cell, outcome)) = book::look_up(board).filter(|_| depth == u32::MAX) {
+        if let Some((cell, outcome)) = book::look_up(board).filter(|_| may_prove) {
             return (cell, Info { proved: Some(outcome), ..Info::default() });
         }
         let empties = rules.all_cells().filter(|&cell| board.at(cell).is_none()).count();
         let left = deadline.saturating_duration_since(Instant::now());
-        let is_in_reach = depth == u32::MAX
+        let is_in_reach = may_prove
             && empties <= IN_REACH[usize::from(!rules.gravity())]
             && left > SOLVER_NEEDS * rules.cells() as u32;
         let allowance = Allowance {

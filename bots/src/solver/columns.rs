@@ -12,7 +12,7 @@ const MOST_COLUMNS: usize = 9;
 /// With fewer empty cells than this, a search is too short to share out.
 const SHARED_FROM: i32 = 20;
 /// With more empty cells, moves keep one order, so that a search follows the last one's entries.
-const HISTORY_FROM: i32 = 24;
+const HISTORY_BELOW: i32 = 24;
 
 pub(super) fn fits(rules: Rules) -> bool {
     let bits = (u32::from(rules.rows()) + 1) * u32::from(rules.cols());
@@ -101,7 +101,7 @@ impl Search<'_, '_> {
             - 20 * i16::from(next.other_wins & cell << 1 != 0)
             - 10 * i16::from(cell & own_rows != 0);
         let history = self.history[(!next.ply & 1) as usize][cell.trailing_zeros() as usize % 64];
-        let history = if next.empties() < HISTORY_FROM { history / 16 } else { 0 };
+        let history = if next.empties() < HISTORY_BELOW { history / 16 } else { 0 };
         54 * wins.count_ones() as i16 + signs - 6 * off_centre + history
     }
 

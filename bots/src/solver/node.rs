@@ -78,7 +78,8 @@ impl<S: Shape> Node<S> {
     }
 
     /// The most that the mover can get against an opponent who only answers: with the cell above,
-    /// or, in a column with an odd number of empty cells, with another such column.
+    /// or, in a column with an odd number of empty cells, with another such column. It is
+    /// `None` if the mover may win against that.
     #[inline(always)]
     pub(super) fn against_answers(&self) -> Option<i32> {
         let shape = self.shape;

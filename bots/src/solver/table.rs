@@ -8,7 +8,7 @@ use super::value::Scores;
 const LEAST_BYTES: u64 = 1 << 20;
 const SMALL_BYTES: u64 = 2 << 20;
 /// The most empty cells that a position in the small table has.
-const SMALL_FROM: i32 = 20;
+const SMALL_UP_TO: i32 = 20;
 /// The longest key that the check and the smallest table's index hold between them, whole.
 pub(super) const SHORT_KEY_BITS: u32 = 58;
 const CHECK_BITS: u32 = 42;
@@ -57,7 +57,7 @@ impl Tables {
 
     #[inline]
     pub(super) fn for_empties(&self, empties: i32) -> &Table {
-        if empties <= SMALL_FROM { &self.small } else { &self.large }
+        if empties <= SMALL_UP_TO { &self.small } else { &self.large }
     }
 }
 

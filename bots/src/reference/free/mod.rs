@@ -19,7 +19,7 @@ use rules::connect::{Board, Cell, Rules};
 
 use self::forcing::Win;
 use self::network::{Network, Ranked, Weights};
-use self::pruning::{PLY, reduction};
+use self::pruning::{PLY, reduction, root_width};
 use self::search::{Forced, LONGEST_LINE, Search};
 use self::shapes::{Shapes, Threat};
 use self::stones::Stones;
@@ -28,6 +28,13 @@ use super::{Allowance, DECISIVE, Info, WIN, best_to_front};
 
 /// How far from the last score the next is first looked for.
 const WINDOW: i32 = 40;
+/// Past this, the window is opened all the way.
+const WIDEST_WINDOW: i32 = 1500;
+/// From this depth on, a score is steady enough for a window, and there is time to look for threats.
+const SETTLED_DEPTH: u32 = 3;
+/// The search for threats visits at least so many positions, and one for so many of the main search.
+const THREAT_NODES: u64 = 100;
+const THREAT_SHARE: u64 = 8;
 
 /// The engine for one game, with what it keeps from move to move.
 pub(super) struct Engine {
@@ -65,12 +72,16 @@ impl Engine {
         allowance: Allowance,
         rng: &mut impl Rng,
     ) -> (Cell, Info) {
+        // Twice the empty cells leaves room for the reductions.
+        let depth = allowance.depth.min(2 * board.legal().len() as u32);
+        let allowance = Allowance { depth, ..allowance };
         let mut search = self.search(board, allowance);
         let (cell, info) = match search.forced(0) {
             Some(Forced::Block(cell)) => (Some(cell), Info::default()),
-            Some(Forced::End(score)) => {
-                (search.last_move(score), Info { depth: 1, score, ..Info::default() })
-            }
+            Some(Forced::End(score)) => (
+                search.strongest_threat(search.stones.mover ^ usize::from(score < 0)),
+                Info { depth: 1, score, ..Info::default() },
+            ),
             None => search.deepen(allowance, rng),
         };
         let cell = cell.map_or_else(|| most_central(board), |cell| search.stones.cell(cell));
@@ -87,9 +98,8 @@ fn most_central(board: &Board) -> Cell {
 }
 
 impl Search<'_> {
-    /// The strongest threat of the side that wins with `score`, to make it or to block it.
-    fn last_move(&self, score: i32) -> Option<usize> {
-        let winner = self.stones.mover ^ usize::from(score < 0);
+    /// The move in a game that is decided: to make the winner's threat, or to block it.
+    fn strongest_threat(&self, winner: usize) -> Option<usize> {
         let threats = self.stones.threats(winner, Threat::Unstoppable);
         threats.max_by_key(|&cell| self.stones.force(cell, winner))
     }
@@ -104,9 +114,10 @@ impl Search<'_> {
         moves.sort_by_key(|ranked| Reverse(ranked.rank()));
         let mut info = Info::default();
         let Some(top) = moves.first().map(|ranked| ranked.rank()) else {
+            // With no defence, the opponent makes an open four, and wins with the fourth ply.
             let info = Info { depth: 1, score: 4 - WIN, ..info };
             return if self.is_pressed() {
-                (self.last_move(-1), info)
+                (self.strongest_threat(self.stones.mover ^ 1), info)
             } else {
                 (None, Info::default())
             };
@@ -115,12 +126,13 @@ impl Search<'_> {
             if let Some(win) = self.quick_win(depth, allowance.avoid) {
                 return (Some(win.cell), Info { depth, score: win.score, ..info });
             }
-            let guess = (depth > 3).then_some(info.score);
+            let guess = (depth > SETTLED_DEPTH).then_some(info.score);
             let Some(score) = self.root(&mut moves, top, depth as i32 * PLY, guess) else { break };
             (info.depth, info.score) = (depth, score);
             if score.abs() >= DECISIVE || self.nodes >= allowance.nodes {
                 break;
             }
+            // One search could take far more than all those before it.
             self.most_nodes = allowance.nodes.saturating_mul(3);
         }
         (Some(moves[0].cell()), info)
@@ -129,7 +141,7 @@ impl Search<'_> {
     /// Before each search but the shallowest, a little effort goes to a win by threats. It may have
     /// an open three for every two plies of that search.
     fn quick_win(&mut self, depth: u32, avoid: Option<Cell>) -> Option<Win> {
-        let nodes = (depth >= 3).then_some(self.nodes / 8 + 100)?;
+        let nodes = (depth >= SETTLED_DEPTH).then_some(THREAT_NODES + self.nodes / THREAT_SHARE)?;
         let win = self.win_by_threats(0, depth as i32 / 2, nodes)??;
         (Some(self.stones.cell(win.cell)) != avoid).then_some(win)
     }
@@ -148,7 +160,7 @@ impl Search<'_> {
         loop {
             let score = best_to_front(moves, |ranked, place, best| {
                 let behind = top - ranked.rank();
-                if best >= beta || best > -DECISIVE && place as i32 >= 8 + 3 * depth / PLY {
+                if best >= beta || best > -DECISIVE && place >= root_width(depth) {
                     return Some(-WIN);
                 }
                 let less = (place > 0).then(|| reduction(depth, place as i32, behind) * 3 / 4);
@@ -162,7 +174,7 @@ impl Search<'_> {
                 })
             })?;
             margin *= 3;
-            let is_wild = score.abs() >= DECISIVE || margin > 1500;
+            let is_wild = score.abs() >= DECISIVE || margin > WIDEST_WINDOW;
             match score {
                 _ if score <= alpha && alpha > -WIN => {
                     alpha = if is_wild { -WIN } else { score - margin }
