@@ -94,7 +94,7 @@ fn analysis_marks_each_kind_of_mistake_with_the_better_move() {
         "move 4 missed a block; 2,2 blocks (proven)",
         "move 5 missed a win; 2,2 wins at once (proven)",
         "proven at every move",
-        "The turning point was move 2, after which X human had a won game to the end (proven).",
+        "The turning point (proven) was move 2, after which X human had a won game to the end.",
     ];
     says(&shown, &phrases);
     let marks = dir.json("replay --analyse --budget 100s")["analysis"]["marks"].take();

@@ -44,7 +44,7 @@ fn the_keys_step_through_a_game_both_ways() {
     terminal.after(&["Home", "Right"], "1. X first plays 0,0");
     terminal.after(&["End"], "Move 7 of 7");
     terminal.after(&["m"], "move 2 turned a draw into a loss");
-    terminal.after(&[], "The turning point was move");
+    terminal.after(&[], "The turning point (proven) was move");
     terminal.after(&["q"], "status 0");
 }
 

@@ -8,10 +8,12 @@ use rules::connect::{Board, Cell, Rules};
 use rules::{Move, Seat};
 
 use super::{Analysis, LEAST_SEARCH, Mark, Review, Slip, TurningPoint, sure};
-use crate::reference::{self, Memory, book};
+use crate::reference::{self, Info, Memory, book};
 use crate::solver::{Control, NoMemory, Outcome, Solver};
 
 const TABLE_BYTES: u64 = 128 << 20;
+/// A position that may be the turning point gets one part in so many of the time that is left.
+const TURNING_SHARE: u32 = 3;
 
 /// What is thought of one position.
 #[derive(Clone, Copy, Default)]
@@ -109,20 +111,19 @@ impl Study<'_> {
                 break;
             }
             let positions = (index + 1 - self.given) as u32;
-            let until =
-                Instant::now() + left / if is_decided { positions.min(3) } else { positions };
-            let losing = (played == Some(Outcome::Loss)).then(|| self.moves[index]);
-            self.findings[index] = Some(if played == Some(Outcome::Win) {
-                Finding { outcome: played, ..Finding::default() }
-            } else {
-                let (cell, info) = memory.choose_other_than(board, losing, until, &mut rng);
-                // The search gives a losing move only where that is forced.
-                let is_forced = info.verdict().is_none() && self.moves.get(index) == Some(&cell);
-                let outcome = match info.proved() {
-                    None if is_forced || losing == Some(cell) => played,
-                    proved => proved.or(info.verdict().and_then(sure)),
-                };
-                Finding { outcome, is_proven: info.proved().is_some(), best: Some(cell) }
+            let share = left / if is_decided { positions.min(TURNING_SHARE) } else { positions };
+            let mut ask = |board: &Board, avoid| {
+                memory.choose_other_than(board, avoid, Instant::now() + share, &mut rng)
+            };
+            self.findings[index] = Some(match book::look_up(board) {
+                Some((cell, outcome)) => {
+                    Finding { outcome: Some(outcome), is_proven: true, best: Some(cell) }
+                }
+                None if played == Some(Outcome::Win) => {
+                    let is_proven = self.findings[index + 1].is_some_and(|next| next.is_proven);
+                    Finding { outcome: played, is_proven, best: None }
+                }
+                None => opinion(board, self.moves.get(index).copied(), played, &mut ask),
             });
         }
     }
@@ -168,6 +169,32 @@ impl Study<'_> {
         let is_proven = around.iter().all(|finding| finding.is_some_and(|found| found.is_proven));
         Some(TurningPoint { number, winner, is_opening: number == self.given, is_proven })
     }
+}
+
+/// What `reference` thinks of a position in which the move on `cell` leaves the outcome `played`.
+/// `ask` gives its move in a position, other than one to avoid.
+fn opinion(
+    board: &Board,
+    cell: Option<Cell>,
+    played: Option<Outcome>,
+    ask: &mut impl FnMut(&Board, Option<Cell>) -> (Cell, Info),
+) -> Finding {
+    let losing = cell.filter(|_| played == Some(Outcome::Loss));
+    let (best, info) = ask(board, losing);
+    let is_block = board.completes_line(best, board.mover().other());
+    let outcome = match (info.proved(), info.verdict()) {
+        (Some(proved), _) => Some(proved),
+        // A move that is known to lose is given only where there is no other.
+        (_, Some(_)) if losing == Some(best) => played,
+        (_, Some(score)) => sure(score),
+        // A forced block is played with no search, so its value is that of what follows it.
+        (_, None) if cell == Some(best) => played,
+        (_, None) => {
+            let next = Some(board.after(best)).filter(|next| is_block && !next.legal().is_empty());
+            next.and_then(|next| opinion(&next, None, None, ask).outcome).map(Outcome::opposite)
+        }
+    };
+    Finding { outcome, is_proven: info.proved().is_some(), best: Some(best) }
 }
 
 /// A mistake that needs no search. Where no move stops every threat, none is a missed block.

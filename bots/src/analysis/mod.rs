@@ -93,7 +93,8 @@ pub struct TurningPoint {
     pub is_proven: bool,
 }
 
-/// Like [`analyse`].
+/// Finds the mistakes and the turning point of a game's moves after the first `given`. The released
+/// [`analyse`] is this without the turning point.
 pub(crate) fn review(
     game: &Game,
     given: usize,

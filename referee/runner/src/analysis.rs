@@ -61,16 +61,19 @@ pub fn finding(
 ) -> Option<String> {
     if let Some(TurningPoint { number, winner, is_opening, is_proven }) = *turning_point {
         let (winner, certainty) = (called(winner.into()), certainty(is_proven));
+        let lead = match analysis.is_solvable {
+            true => format!("{winner} had a won game"),
+            false => format!("{winner} was ahead by two pawns' worth or more"),
+        };
         return Some(match (is_opening, number) {
-            (true, 0) => format!("{winner} had a won game from the start ({certainty})."),
+            (true, 0) => format!("The game was lost from the start ({certainty}): {lead}."),
             (true, _) => format!(
-                "The game was lost from the opening: {winner} had a won game after the {} that \
-                 the players were given ({certainty}).",
+                "The game was lost from the opening ({certainty}): {lead} after the {} that the \
+                 players were given.",
                 count(number, "move")
             ),
             (false, _) => format!(
-                "The turning point was move {number}, after which {winner} had a won game to the \
-                 end ({certainty})."
+                "The turning point ({certainty}) was move {number}, after which {lead} to the end."
             ),
         });
     }
@@ -97,8 +100,8 @@ pub fn reach(record: &Record, analysis: &Analysis) -> String {
         }
         from if from <= record.opening => "The outcome is proven at every move.".into(),
         from => format!(
-            "The outcome is not proven for move {from} or earlier; there, only missed wins and \
-             blocks are certain."
+            "The outcome is not proven for move {from}. There and earlier, only what is called \
+             proven is certain."
         ),
     }
 }

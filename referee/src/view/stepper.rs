@@ -97,12 +97,13 @@ fn frame(record: &Record, game: &Game, remarks: &str) -> String {
 
     // The line of keys and the board come first where the terminal is small.
     let mistakes = if check_offered(&record.rules).is_ok() { "m next mistake   " } else { "" };
-    let mut lines = vec![format!("Move {ply} of {last}   {DIM}{KEYS}   {mistakes}q quit{DIM:#}")];
+    let mut lines = vec![format!("Move {ply} of {last}   {DIM}q quit   {mistakes}{KEYS}{DIM:#}")];
     lines.extend(text.lines().map(String::from));
     if lines.len() > height || lines.iter().any(|line| measure_text_width(line) > width) {
         lines.retain(|line| !line.is_empty());
         lines.truncate(height.saturating_sub(1));
-        lines.push(format!("{DIM}Cut to fit; --logs prints it all.{DIM:#}"));
+        let flag = if remarks.is_empty() { "--logs" } else { "--analyse" };
+        lines.push(format!("{DIM}Cut to fit; {flag} prints it all.{DIM:#}"));
     }
     lines.iter().map(|line| truncate_str(line, width, "") + "\n").map(String::from).collect()
 }
