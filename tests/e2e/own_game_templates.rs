@@ -138,6 +138,9 @@ fn a_mistake_in_the_rules_is_named_with_its_remedy() {
         rules.replace("OPTIONS = ", "print('hello', flush=True)\nOPTIONS = "),
     );
     dir.run(&play).ok();
+    says(&dir.run("check heap").faulted(), &["a game's rules, and not a bot"]);
+    dir.write("quitter.py", "input()");
+    says(&dir.run("check --game quitter.py").faulted(), &["If that program is a bot"]);
     dir.run(&format!("{play} --option mots=1")).fails(3, &["no option 'mots'", "are: most."]);
     dir.run(&format!("{play} --option most=a"))
         .fails(3, &["the same kind of value as its default, 3"]);

@@ -52,6 +52,8 @@ def run(
     """Answer the referee until it has no more to ask. `options` holds the defaults."""
 
     def answer(request: dict[str, Any]) -> str:
+        if request["type"] == "start":
+            fail("These are a game's rules, and not a bot. Try: referee check --game PATH")
         # The seed travels with the state, because one process serves many games.
         is_setup = request["type"] == "setup"
         seed = request["seed"] if is_setup else request["state"]["seed"]

@@ -130,7 +130,7 @@ impl Shape {
 }
 
 impl Origin {
-    /// The preset and the shape that ask for just this game. A rules program has none.
+    /// The preset and the shape that ask for just this game. Only a built-in game of two has them.
     pub fn as_preset(&self) -> Option<(Option<Preset>, Shape)> {
         let Some(rules) = self.rules.built_in()?.connect() else {
             return Some((Some(Preset::Chess), Shape { fen: self.start, ..Shape::default() }));

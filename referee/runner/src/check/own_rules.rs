@@ -17,6 +17,9 @@ const MOST_BYTES: usize = 16 << 20;
 /// Nor after this time, if `LEAST_GAMES` have been played.
 const ENOUGH_TIME: Duration = Duration::from_secs(20);
 const LEAST_GAMES: usize = 3;
+/// A bot ignores a request that it does not know, so it looks like rules that never answer.
+const MAY_BE_A_BOT: &str =
+    "If that program is a bot, leave out the --game before it: --game names the game's rules.";
 
 #[derive(Default, Serialize)]
 pub struct RulesReport {
@@ -117,7 +120,12 @@ impl RulesReport {
             && (self.games < LEAST_GAMES || began.elapsed() < ENOUGH_TIME)
         {
             let seed = derive_seed(seed, &["rules", &self.games.to_string()]);
-            let game = origin.clone().seeded(seed).random_game(seed)?;
+            let game = origin.clone().seeded(seed).random_game(seed).map_err(|why| match why {
+                Failure::Broken(text) if self.games == 0 && recorder.take().is_empty() => {
+                    Failure::Broken(format!("{text}\n{MAY_BE_A_BOT}"))
+                }
+                other => other,
+            })?;
             self.count(&game);
             lengths.push(game.moves().len());
             lengths.sort_unstable();
