@@ -165,6 +165,13 @@ fn off_loopback_it_only_shows_results_unless_playing_is_switched_on() {
 }
 
 #[test]
+fn with_a_game_and_no_run_it_points_to_the_play_page() {
+    let dir = TestDir::new();
+    Server::new(&dir, "--game gomoku").process.wait_for(1, "/#/play\n");
+    Server::new(&dir, "").process.wait_for(1, "/#/projector\n");
+}
+
+#[test]
 fn a_game_is_judged_and_recorded_and_an_order_sent_twice_counts_once() {
     let dir = TestDir::new();
     let server = Server::new(

@@ -75,7 +75,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         return Err(Error::input("nobody could play that bot").remedy("add --allow-play"));
     }
     let index = folder.clone().map(GameIndex::read).transpose()?;
-    index.iter().try_for_each(|index| index.run.manifest.require_two_players())?;
+    if let Some(index) = &index {
+        index.run.manifest.require_two_players()?;
+    }
     let privacy = args.privacy.level(index.as_ref().map_or(&[], |index| index.run.entries()))?;
     let played = index.as_ref().map(|index| index.run.settings().rules.clone());
     if let Some(played) = played.as_ref().filter(|_| args.run.is_some()) {
@@ -83,6 +85,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let game = args.game.options().map(|game| game.with_options(args.option.clone()));
     game.as_ref().map(|game| game.rules()).transpose()?;
+    let is_for_play = may_play && args.run.is_none() && (game.is_some() || !args.bot.is_empty());
     let (stop, lobby) = if may_play {
         let limits = args.limits.anchored(Path::new(""))?;
         let loaded =
@@ -139,10 +142,15 @@ pub(super) fn run(args: Args) -> Result<()> {
         (None, Some(path)) => format!("There is no run at {} yet. Waiting for it.", path.display()),
         (None, None) => "There is no run yet. The next one will be followed.".into(),
     });
-    console::note(&format!(
-        "Open that address in a browser. Its front page shows the champion, so for a class, \
-         open the projector:\nhttp://{address}/#/projector\nCtrl-C stops the server."
-    ));
+    let (advice, page) = match is_for_play {
+        true => ("To play, open this address in a browser", "play"),
+        false => (
+            "Open that address in a browser. Its front page shows the champion, so for a class, \
+             open the projector",
+            "projector",
+        ),
+    };
+    console::note(&format!("{advice}:\nhttp://{address}/#/{page}\nCtrl-C stops the server."));
     if let Some(fresher) = watch.fresher() {
         console::warn(&format!("{} is a later run; name it to show it", fresher.path().display()));
     }
