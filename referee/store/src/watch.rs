@@ -75,8 +75,7 @@ impl RunWatch {
         changed.retain(|run| {
             let manifest = Manifest::read(run);
             let may_follow = |it: Manifest| {
-                it.settings.qualifier().is_some()
-                    || (self.current.is_none() && it.has_standings())
+                it.settings.qualifier().is_some() || (self.current.is_none() && it.has_standings())
             };
             manifest.is_ok_and(may_follow)
         });

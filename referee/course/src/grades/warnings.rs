@@ -117,7 +117,7 @@ fn within_chance(bot: &String, grades: &[Grade]) -> Option<String> {
     (!entrants.is_empty()).then(|| {
         format!(
             "against {bot}, the results of {} are within chance, as their notes say\n\
-             for more games, raise `pairs` in its [[bots]] section, to 10 or more, \
+             for more games, raise `pairs` in its [[bots]] section, \
              and run `referee tournament --update`",
             text::count(entrants.len(), "entrant")
         )

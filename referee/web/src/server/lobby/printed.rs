@@ -91,7 +91,9 @@ mod tests {
     #[test]
     fn only_the_start_of_each_of_the_last_lines_is_kept() {
         let printed = Printed::starting_with(&BySeat::blank(2));
-        (0..1000).for_each(|n| printed.push(rules::Seat::Second.into(), &format!("{n}\x1b{}", "é".repeat(999))));
+        (0..1000).for_each(|n| {
+            printed.push(rules::Seat::Second.into(), &format!("{n}\x1b{}", "é".repeat(999)))
+        });
         let [first, second] = printed.text().0.try_into().unwrap();
         assert_eq!((&*first, second.lines().count(), printed.count()), ("", MOST_LINES, 1000));
         assert!(second.starts_with(&format!("800\\u{{1b}}{}…\n801", "é".repeat(LINE_CHARS - 4))));
