@@ -9,7 +9,7 @@ mod support;
 
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 use std::{env, thread};
 
@@ -20,6 +20,8 @@ const SIDE: usize = 15;
 const MOVES: usize = 61;
 const ROUNDS: usize = 7;
 const FLOOR_BYTES: usize = 500;
+/// The mean length of a turn in these games.
+const TURN_BYTES: usize = 4850;
 
 fn main() -> io::Result<()> {
     match env::args().skip(1).find(|word| word != "--bench").as_deref() {
@@ -46,9 +48,15 @@ fn compare(peer: Option<&str>) -> io::Result<()> {
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         let peer = peer.map(|peer| peer_rate(Path::new(peer), folder)).transpose()?;
-        rounds.push([floor()?, rate(2000, 1), rate(4000, 2), peer.unwrap_or(0.0)]);
+        rounds.push([
+            floor(FLOOR_BYTES, 1)?,
+            floor(TURN_BYTES, 2)?,
+            rate(2000, 1),
+            rate(4000, 2),
+            peer.unwrap_or(0.0),
+        ]);
     }
-    let [floor, one, two, peer] = std::array::from_fn(|measure| {
+    let [floor, turns, one, two, peer] = std::array::from_fn(|measure| {
         rounds.sort_by(|a, b| a[measure].total_cmp(&b[measure]));
         rounds[ROUNDS / 2][measure]
     });
@@ -57,6 +65,10 @@ fn compare(peer: Option<&str>) -> io::Result<()> {
         timed(folder, "doctor").0["tier"]
     ));
     say(format_args!("pinned pipe floor          {floor:>8.0} round trips a second"));
+    say(format_args!(
+        "whole turns to two bots    {turns:>8.0} round trips a second, {:.0}% of the floor",
+        100.0 * turns / floor
+    ));
     say(format_args!(
         "match --reuse --jobs 1     {one:>8.0} moves a second, {:.0}% of the floor",
         100.0 * one / floor
@@ -74,25 +86,24 @@ fn compare(peer: Option<&str>) -> io::Result<()> {
     Ok(())
 }
 
-/// Round trips a second to another process on the same core.
-fn floor() -> io::Result<f64> {
-    const TRIPS: u32 = 200_000;
-    let pinned = || {
+/// Round trips of so many `bytes` a second, to other processes on the same core in turn.
+fn floor(bytes: usize, processes: usize) -> io::Result<f64> {
+    const TRIPS: usize = 200_000;
+    let pinned = move || {
         let mut core = CpuSet::new();
         core.set(sched_getcpu());
         sched_setaffinity(None, &core)?;
         let mut command = Command::new(env::current_exe()?);
-        let mut echo = command.arg("echo").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (mut input, mut output) =
-            echo.stdin.take().zip(echo.stdout.take()).expect("both are piped");
-        let started = Instant::now();
-        for _ in 0..TRIPS {
-            input.write_all(&[b'.'; FLOOR_BYTES])?;
-            output.read_exact(&mut [0; 1])?;
+        command.args(["echo", &bytes.to_string()]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut echoes = (0..processes).map(|_| command.spawn()).collect::<io::Result<Vec<_>>>()?;
+        let (message, started) = (vec![b'.'; bytes], Instant::now());
+        for trip in 0..TRIPS {
+            let Child { stdin, stdout, .. } = &mut echoes[trip % processes];
+            stdin.as_mut().expect("it is piped").write_all(&message)?;
+            stdout.as_mut().expect("it is piped").read_exact(&mut [0; 1])?;
         }
-        let rate = f64::from(TRIPS) / started.elapsed().as_secs_f64();
-        drop(input);
-        echo.wait().map(|_| rate)
+        let rate = TRIPS as f64 / started.elapsed().as_secs_f64();
+        echoes.iter_mut().try_for_each(|echo| echo.wait().map(drop)).map(|()| rate)
     };
     thread::spawn(pinned).join().expect("it does not panic")
 }
@@ -113,7 +124,9 @@ fn peer_rate(peer: &Path, folder: &Path) -> io::Result<f64> {
 
 fn echo() -> io::Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
-    while input.read_exact(&mut [0; FLOOR_BYTES]).is_ok() {
+    let bytes = env::args().find_map(|word| word.parse().ok()).unwrap_or(FLOOR_BYTES);
+    let mut message = vec![0; bytes];
+    while input.read_exact(&mut message).is_ok() {
         output.write_all(b"\n")?;
     }
     Ok(())
