@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{TestDir, column};
+use crate::support::{TestDir, column, says};
 
 const AMPLE: &str = "--time 60s --startup 60s";
 
