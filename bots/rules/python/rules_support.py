@@ -53,7 +53,9 @@ def run(
 
     def answer(request: dict[str, Any]) -> str:
         if request["type"] == "start":
-            fail("These are a game's rules, and not a bot. Try: referee check --game PATH")
+            fail(
+                "These are a game's rules, and not a bot. Try: referee check --game PATH"
+            )
         # The seed travels with the state, because one process serves many games.
         is_setup = request["type"] == "setup"
         seed = request["seed"] if is_setup else request["state"]["seed"]
