@@ -1,7 +1,7 @@
 //! Two promises of `reference`: that it never gives up a won or drawn game of Connect Four, and that
-//! it is never late on the largest board. The benchmark fails if one is broken.
+//! it is never late, even on the largest board. The benchmark fails if one is broken.
 //!
-//! `cargo bench --bench reference [-- connect4|large]`
+//! `cargo bench --bench reference [-- connect4|late]`
 //!
 //! This program is also the opponent in Connect Four.
 
@@ -23,8 +23,8 @@ fn main() -> io::Result<()> {
     match env::args().skip(1).find(|word| word != "--bench").as_deref() {
         Some("opponent") => opponent(),
         Some("connect4") => connect_four(),
-        Some("large") => large_board(),
-        _ => connect_four().and_then(|()| large_board()),
+        Some("late") => lateness(),
+        _ => connect_four().and_then(|()| lateness()),
     }
 }
 
@@ -74,13 +74,18 @@ fn connect_four() -> io::Result<()> {
     Ok(())
 }
 
-fn large_board() -> io::Result<()> {
-    let games =
-        games("reference reference --rows 64 --cols 64 --connect 5 --time 20ms --games 200")?;
+fn lateness() -> io::Result<()> {
+    never_late("64x64", "reference --rows 64 --cols 64 --connect 5")?;
+    // Each of these games starts the solver in a new process, whose memory is yet to be supplied.
+    never_late("Connect Four", "random --game connect4")
+}
+
+fn never_late(name: &str, opponent_and_game: &str) -> io::Result<()> {
+    let games = games(&format!("reference {opponent_and_game} --time 20ms --games 200"))?;
     let forfeits = games.iter().filter(|game| !game["result"]["forfeited"].is_null()).count();
     let times: Vec<_> = games.iter().flat_map(moves).filter_map(|ply| ply["ms"].as_f64()).collect();
     say(format_args!(
-        "64x64 at 20 ms: {forfeits} forfeits in {} games; the longest of {} moves took {:.1} ms",
+        "{name} at 20 ms: {forfeits} forfeits in {} games; the longest of {} moves took {:.1} ms",
         games.len(),
         times.len(),
         times.iter().copied().fold(0.0, f64::max)

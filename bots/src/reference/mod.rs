@@ -17,7 +17,7 @@ use serde::Serialize;
 pub(crate) use self::free::tuner;
 use crate::options::{OptionError, Options};
 use crate::simple;
-use crate::solver::{Control, Outcome, Solver};
+use crate::solver::{Control, MOST_PUNCTUAL_BYTES, Outcome, Solver};
 
 pub(crate) const OPTIONS: &[(&str, &str)] =
     &[("level=10..1", "lower levels look less far ahead, and now and then not at all")];
@@ -25,7 +25,7 @@ pub(crate) const OPTIONS: &[(&str, &str)] =
 /// For each level, the deepest search, and the percentage of moves on which it only wins or blocks.
 const LEVELS: [(u32, u32); 10] =
     [(1, 65), (1, 50), (2, 38), (2, 28), (3, 20), (4, 14), (5, 9), (6, 5), (8, 2), (u32::MAX, 0)];
-const SOLVER_BYTES: u64 = 16 << 20;
+const SOLVER_BYTES: u64 = MOST_PUNCTUAL_BYTES;
 /// The most empty cells with which the solver is tried: with gravity, and with free placement.
 const IN_REACH: [usize; 2] = [40, 22];
 

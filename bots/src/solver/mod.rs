@@ -20,6 +20,7 @@ use std::thread;
 use rules::connect::{Board, Cell, Rules};
 
 pub use self::count::{Uncounted, count};
+pub(crate) use self::table::MOST_PUNCTUAL_BYTES;
 pub use self::table::NoMemory;
 use self::table::Tables;
 pub use self::value::{Bounds, Outcome, Value};
@@ -140,8 +141,7 @@ impl Solver {
         if control.must_stop() {
             return None;
         }
-        // A position takes longer to look at on a larger board.
-        let batch = 8192 / self.rules.cells() as u64;
+        let batch = control.batch(self.rules.cells());
         let budget = if self.threads > 1 { ALONE } else { u64::MAX };
         let alone = ask(&mut Worker::new(control, None, budget, batch));
         if alone.is_some() || control.is_stopped() {

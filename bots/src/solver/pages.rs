@@ -13,11 +13,12 @@ pub(super) type Bucket = [AtomicU64; 2];
 pub(super) struct Pages(MmapRaw);
 
 impl Pages {
-    pub(super) fn new(buckets: usize) -> io::Result<Pages> {
+    /// With small pages nearly every look also misses the processor's cache of addresses, so the
+    /// pages are huge if `_are_huge` asks for that and the system has them.
+    pub(super) fn new(buckets: usize, _are_huge: bool) -> io::Result<Pages> {
         let map = MmapOptions::new().len(buckets * size_of::<Bucket>()).map_anon()?;
-        // With small pages nearly every look also misses the processor's cache of addresses.
         #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        let _ = _are_huge.then(|| map.advise(memmap2::Advice::HugePage));
         Ok(Pages(map.into()))
     }
 

@@ -7,6 +7,9 @@ use super::value::Scores;
 
 const LEAST_BYTES: u64 = 1 << 20;
 const SMALL_BYTES: u64 = 2 << 20;
+/// A virtual machine may take 10 ms to supply a huge page, and a search touches all of them at once.
+/// That would make a bot late, so tables of a bot's size have small pages.
+pub(crate) const MOST_PUNCTUAL_BYTES: u64 = 16 << 20;
 /// The most empty cells that a position in the small table has.
 const SMALL_UP_TO: i32 = 20;
 /// The longest key that the check and the smallest table's index hold between them, whole.
@@ -52,7 +55,8 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn new(bytes: u64) -> Result<Tables, NoMemory> {
-        Ok(Tables { large: Table::new(bytes)?, small: Table::new(bytes.min(SMALL_BYTES))? })
+        let table = |size| Table::new(size, bytes > MOST_PUNCTUAL_BYTES);
+        Ok(Tables { large: table(bytes)?, small: table(bytes.min(SMALL_BYTES))? })
     }
 
     #[inline]
@@ -67,9 +71,10 @@ pub(super) struct Table {
 }
 
 impl Table {
-    fn new(bytes: u64) -> Result<Table, NoMemory> {
+    fn new(bytes: u64, has_huge_pages: bool) -> Result<Table, NoMemory> {
         let bits = (bytes.max(LEAST_BYTES) / 16).ilog2();
-        Ok(Table { pages: Pages::new(1 << bits).map_err(|_| NoMemory)?, shift: 64 - bits })
+        let pages = Pages::new(1 << bits, has_huge_pages).map_err(|_| NoMemory)?;
+        Ok(Table { pages, shift: 64 - bits })
     }
 
     #[inline]

@@ -40,6 +40,12 @@ impl Control {
         is_over
     }
 
+    /// How many positions a search may visit before it asks whether it must stop. A position takes
+    /// longer on a board of more `cells`, and far longer while the table's pages are new.
+    pub(super) fn batch(&self, cells: usize) -> u64 {
+        (if self.deadline.is_some() { 1024 } else { 8192 }) / cells as u64
+    }
+
     /// The positions visited so far.
     pub fn positions(&self) -> u64 {
         self.positions.load(Relaxed)
